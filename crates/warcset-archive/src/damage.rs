@@ -1,0 +1,97 @@
+//! What can be wrong with an archive, and what is merely odd.
+
+use strum::{EnumMessage, IntoStaticStr, VariantArray};
+
+/// A stretch of a file that was lost or is suspect.
+#[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Damage {
+    /// What is wrong.
+    pub kind: DamageKind,
+    /// Where the stretch starts. For damage inside a member's data, where that member starts.
+    pub offset: u64,
+    /// How many bytes were not used. Inside a member's data they are counted decompressed.
+    pub length: u64,
+    /// The cause, in words.
+    pub message: String,
+}
+
+impl Damage {
+    pub(crate) fn new(kind: DamageKind, offset: u64, length: u64, message: String) -> Self {
+        Self { kind, offset, length, message }
+    }
+}
+
+/// The kinds of [`Damage`].
+#[derive(Clone, Copy, Debug, PartialEq, Eq, EnumMessage, IntoStaticStr, VariantArray)]
+#[strum(serialize_all = "snake_case")]
+#[non_exhaustive]
+pub enum DamageKind {
+    /// The file ends inside a member or a record. What there is of the record is kept.
+    Truncated,
+    /// A gzip member or zstd frame fails to decompress, or fails its checksum.
+    CorruptMember,
+    /// Bytes that belong to no member or record.
+    StrayBytes,
+    /// A record's header is cut short or is over the size limit. The record is lost.
+    BadHeader,
+    /// A record's length is missing, or is not where the record ends. The record is kept.
+    WrongLength,
+    /// A WACZ has no usable ZIP directory, or holds an archive that cannot be read.
+    BadContainer,
+}
+
+/// Something unusual about one record, which the reader coped with.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, EnumMessage, IntoStaticStr, VariantArray)]
+#[strum(serialize_all = "snake_case")]
+#[non_exhaustive]
+pub enum Oddity {
+    /// Damage touched this record, so its payload may be cut or garbled. `problems` has the cause.
+    RecordDamaged,
+    /// The payload is over the size limit, and was judged by its start.
+    PayloadOverLimit,
+    /// The record was put together from its segments.
+    Segmented,
+    /// The record is segmented, and this file does not hold all of its segments.
+    SegmentsMissing,
+    /// The response to an HTTP URL has no HTTP head. The whole block is the payload.
+    NoHttpHead,
+    /// No blank line ends the HTTP head.
+    HttpHeadUnterminated,
+    /// The stored body is not as long as the HTTP Content-Length says.
+    HttpLengthMismatch,
+    /// A stray CRLF before the body was dropped.
+    ExtraCrlf,
+    /// The body is declared as chunked but is not. The stored bytes were used.
+    NotChunked,
+    /// The chunks break off before the last one. Whatever follows was kept.
+    ChunksBroken,
+    /// The body is not in its declared content coding. The stored bytes were used.
+    NotContentCoded,
+    /// The compressed body is cut or corrupt. What could be decompressed was used.
+    ContentCodingBroken,
+    /// A content coding is unknown, or there are too many. The body is still in that coding.
+    ContentCodingUnsupported,
+    /// The block or payload digest does not match. Checked only on request.
+    DigestMismatch,
+}
+
+macro_rules! described {
+    ($($name:ident),*) => {$(
+        impl $name {
+            /// Every value.
+            pub const ALL: &[Self] = Self::VARIANTS;
+
+            /// The stable code, in snake case.
+            pub fn name(self) -> &'static str {
+                self.into()
+            }
+
+            /// What it means.
+            pub fn description(self) -> &'static str {
+                self.get_documentation().unwrap_or_default()
+            }
+        }
+    )*};
+}
+described!(DamageKind, Oddity);

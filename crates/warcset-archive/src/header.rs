@@ -1,0 +1,54 @@
+//! WARC record headers.
+
+use crate::fields::{Fields, is_blank, lines, starts_with_ignoring_case};
+use memchr::memmem;
+
+/// Whether `bytes` start with a version line, such as `WARC/1.0`.
+pub(crate) fn has_version(bytes: &[u8]) -> bool {
+    starts_with_ignoring_case(bytes, "WARC/")
+        && lines(&bytes[5..bytes.len().min(16)]).next().is_some_and(|line| {
+            matches!(line.trim_ascii_end(), [b'0'..=b'9', b'.', minor @ ..]
+                if !minor.is_empty() && minor.iter().all(u8::is_ascii_digit))
+        })
+}
+
+/// Whether a WARC field follows the version line. Payloads can mention a version too.
+pub(crate) fn is_convincing(bytes: &[u8]) -> bool {
+    let mut fields = lines(bytes).skip(1).take_while(|line| !is_blank(line));
+    has_version(bytes) && fields.any(|line| starts_with_ignoring_case(line, "WARC-"))
+}
+
+/// The fields of the header that `bytes` start with, and its length. `None` if it has not ended.
+pub(crate) fn parse(bytes: &[u8]) -> Option<(Fields, usize)> {
+    let mut fields = Fields::new();
+    if let Ok((rest, (_, pairs, _))) = warc::parser::headers(bytes)
+        && let Some(block) = rest.strip_prefix(b"\r\n").or(rest.strip_prefix(b"\n"))
+    {
+        pairs.iter().for_each(|(name, value)| fields.push(name.as_bytes(), value));
+        return Some((fields, bytes.len() - block.len()));
+    }
+    // The strict parser stops at folded values, odd names, stray returns and bad lengths.
+    let mut length = 0;
+    for line in lines(bytes) {
+        length += line.len();
+        if is_blank(line) {
+            return Some((fields, length));
+        }
+        fields.push_line(line);
+    }
+    None
+}
+
+/// Whether `header` was cut short, and so runs into the header of the next record.
+pub(crate) fn holds_another(header: &[u8]) -> bool {
+    let last = memmem::rfind_iter(header, b"WARC/").find(|&at| has_version(&header[at..]));
+    // A URL can end as a version line does, but then after a slash.
+    last.is_some_and(|at| {
+        at > 0 && {
+            let (before, after) = (Fields::parse(&header[..at]), Fields::parse(&header[at..]));
+            after.get("WARC-Type").is_some()
+                && after.get("Content-Length").is_some()
+                && (header[at - 1] != b'/' || before.get("WARC-Type").is_some())
+        }
+    })
+}

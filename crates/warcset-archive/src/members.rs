@@ -1,0 +1,219 @@
+//! A compressed file as a run of members, and the search for the next one after a bad one.
+//!
+//! What a step yields depends only on where its member starts, never on buffering, so workers
+//! that start at different members agree on every byte and every fault.
+
+use crate::{
+    Damage, DamageKind, Part, boundary,
+    decoder::{self, Compression, Decoder},
+    libdeflate::{self, Refusal},
+    source::Window,
+};
+use memchr::memmem;
+use std::io;
+
+/// Input sizes to offer libdeflate in turn. It cannot resume, so larger members are streamed.
+const WHOLE_INPUTS: [usize; 3] = [128 << 10, 1 << 20, 8 << 20];
+const WHOLE_OUTPUT: usize = 24 << 20;
+const STEP_INPUT: usize = 64 << 10;
+const STEP_OUTPUT: usize = 1 << 20;
+/// How far a corrupt member may have run over the next ones before its decoder noticed.
+const OVERRUN: u64 = 256 << 10;
+const TRIAL_OUTPUT: usize = 4 << 10;
+
+pub(crate) enum Step {
+    /// The member goes on.
+    Data,
+    MemberEnd,
+    /// A stretch was lost. The next step starts a new member.
+    Fault(Damage),
+    End,
+}
+
+pub(crate) struct Members<'a> {
+    part: &'a Part,
+    compression: Compression,
+    window: Window<'a>,
+    /// Where the current member starts.
+    pub start: u64,
+    /// The next byte to read.
+    pub offset: u64,
+    inside: bool,
+    decoder: Option<Decoder<'a>>,
+    /// False once a concatenated file has brought its own dictionary, which a seek would miss.
+    pub seekable: bool,
+    scratch: Vec<u8>,
+}
+
+impl<'a> Members<'a> {
+    pub fn new(part: &'a Part, compression: Compression, offset: u64) -> Self {
+        Self {
+            part,
+            compression,
+            window: Window::new(&*part.source),
+            start: offset,
+            offset,
+            inside: false,
+            decoder: None,
+            seekable: true,
+            scratch: Vec::new(),
+        }
+    }
+
+    /// Appends the next piece of data to `output`.
+    pub fn step(&mut self, output: &mut Vec<u8>) -> io::Result<Step> {
+        if !self.inside {
+            if let Some(step) = self.begin(output)? {
+                return Ok(step);
+            }
+            self.fresh_decoder()?;
+        }
+        let (from, filled) = (self.offset, output.len());
+        let outcome = self.stream(output, u64::MAX)?;
+        self.inside = outcome == Ok(false);
+        match outcome {
+            Ok(false) => Ok(Step::Data),
+            Ok(true) => Ok(Step::MemberEnd),
+            Err(cause) => self.recover(cause, from, filled, output).map(Step::Fault),
+        }
+    }
+
+    /// Deals with whatever is at `offset`, unless it is a member that must be streamed.
+    fn begin(&mut self, output: &mut Vec<u8>) -> io::Result<Option<Step>> {
+        self.start = self.offset;
+        let size = self.part.size();
+        let head = self.window.exactly(self.offset, 8)?;
+        if head.is_empty() {
+            return Ok(Some(Step::End));
+        }
+        let skippable = decoder::skippable_frame(head)
+            .filter(|length| self.compression == Compression::Zstd && self.start + length <= size);
+        if let Some(length) = skippable {
+            if self.start > 0
+                && let Some(dictionary) = decoder::dictionary(&mut self.window, self.start)?
+            {
+                let own = zstd::stream::raw::Decoder::with_dictionary(&dictionary)?;
+                (self.decoder, self.seekable) = (Some(Decoder::Zstd(own)), false);
+            }
+            self.offset += length;
+            return Ok(Some(Step::MemberEnd));
+        }
+        if !head.starts_with(self.compression.magic()) {
+            self.offset = self.find(self.start + 1, size, false)?.unwrap_or(size);
+            let message = format!("bytes that belong to no {}", self.compression.unit());
+            let length = self.offset - self.start;
+            let damage = Damage::new(DamageKind::StrayBytes, self.start, length, message);
+            return Ok(Some(Step::Fault(damage)));
+        }
+        if self.compression == Compression::Gzip {
+            for wanted in WHOLE_INPUTS {
+                let input = self.window.at_least(self.offset, wanted)?;
+                match libdeflate::inflate(input, output, WHOLE_OUTPUT) {
+                    Ok(length) => {
+                        self.offset += length as u64;
+                        return Ok(Some(Step::MemberEnd));
+                    }
+                    Err(Refusal::BadData) if input.len() >= wanted => {}
+                    Err(_) => break,
+                }
+            }
+        }
+        Ok(None)
+    }
+
+    fn fresh_decoder(&mut self) -> io::Result<()> {
+        match &mut self.decoder {
+            Some(decoder) => decoder.reset()?,
+            none => *none = Some(Decoder::new(self.compression, self.part.dictionary.as_ref())?),
+        }
+        Ok(())
+    }
+
+    /// Decodes about one step's output from the input before `stop`, and says if the member ended.
+    /// An error without a cause means that the input ran out.
+    fn stream(&mut self, output: &mut Vec<u8>, stop: u64) -> io::Result<Result<bool, Cause>> {
+        let Some(decoder) = &mut self.decoder else { return Ok(Err(None)) };
+        self.scratch.resize(STEP_OUTPUT / 4, 0);
+        let goal = output.len() + STEP_OUTPUT;
+        while output.len() < goal {
+            let count = (stop - self.offset).min(STEP_INPUT as u64) as usize;
+            let progress = decoder.run(self.window.exactly(self.offset, count)?, &mut self.scratch);
+            output.extend_from_slice(&self.scratch[..progress.written]);
+            self.offset += progress.read as u64;
+            match progress.ended {
+                Ok(false) if progress.read + progress.written == 0 => return Ok(Err(None)),
+                Ok(false) => {}
+                other => return Ok(other.map_err(Some)),
+            }
+        }
+        Ok(Ok(false))
+    }
+
+    /// Moves to the member after the one that failed in the step that began at `from`.
+    fn recover(
+        &mut self,
+        cause: Cause,
+        from: u64,
+        filled: usize,
+        output: &mut Vec<u8>,
+    ) -> io::Result<Damage> {
+        let (size, failed_at) = (self.part.size(), self.offset);
+        // After a bad checksum the member's end is known, and members inside it are payload.
+        let only_checksum = cause.as_ref().is_some_and(|cause| cause.ends_with(" check"));
+        let next = match self.find(failed_at.max(self.start + 1), failed_at + 5, false)? {
+            Some(next) if only_checksum => next,
+            _ if only_checksum && failed_at + 4 >= size => size,
+            _ => {
+                let earliest = failed_at.saturating_sub(OVERRUN).max(self.start + 1);
+                self.find(earliest, size, false)?.unwrap_or(size)
+            }
+        };
+        if next < failed_at && from == self.start {
+            // The decoder took the next members for data: keep only what this one holds.
+            output.truncate(filled);
+            self.offset = self.start;
+            self.fresh_decoder()?;
+            let _ = self.stream(output, next)?;
+        }
+        self.offset = next;
+        let (unit, start, from) = (self.compression.unit(), self.start, from.min(next));
+        let (kind, message) = match cause {
+            Some(cause) => (DamageKind::CorruptMember, format!("is corrupt: {cause}")),
+            None if next < size => (DamageKind::CorruptMember, "stops before its end".into()),
+            None => (DamageKind::Truncated, "is cut off by the end of the file".into()),
+        };
+        Ok(Damage::new(kind, from, next - from, format!("the {unit} at {start} {message}")))
+    }
+
+    /// The first offset in `from..until` where a member seems to start.
+    /// With `record`, its data must start with a record's header.
+    pub fn find(&mut self, mut from: u64, until: u64, record: bool) -> io::Result<Option<u64>> {
+        let magic = self.compression.magic();
+        let until = until.min(self.part.size());
+        let mut trial = [0; TRIAL_OUTPUT];
+        while from < until {
+            let bytes = self.window.exactly(from, STEP_INPUT)?;
+            let Some(found) = memmem::find(bytes, magic) else {
+                from += (STEP_INPUT - magic.len()) as u64;
+                continue;
+            };
+            from += found as u64;
+            if from >= until {
+                break;
+            }
+            self.fresh_decoder()?;
+            let Some(decoder) = &mut self.decoder else { break };
+            // zstd yields nothing until it has a whole block, of up to 128 KiB.
+            let progress = decoder.run(self.window.exactly(from, 3 * STEP_INPUT)?, &mut trial);
+            let data = &trial[..progress.written];
+            let sound = progress.ended.is_ok_and(|ended| ended || !data.is_empty());
+            if boundary::starts_record(data, self.part.dialect) || (sound && !record) {
+                return Ok(Some(from));
+            }
+            from += 1;
+        }
+        Ok(None)
+    }
+}
+
+type Cause = Option<String>;

@@ -1,0 +1,136 @@
+//! One record: its header and its block.
+
+use crate::{Fields, Oddity, Part, date};
+use std::borrow::Cow;
+use warc::RecordType;
+
+/// The bytes of a file that hold one record and no other.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Span {
+    /// Where they start.
+    pub offset: u64,
+    /// How many there are.
+    pub length: u64,
+}
+
+/// A record's `WARC-Type`. An ARC document is a `Response`, and its file description a `Warcinfo`.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, strum::IntoStaticStr)]
+#[strum(serialize_all = "lowercase")]
+#[non_exhaustive]
+#[allow(missing_docs)]
+pub enum RecordKind {
+    Warcinfo,
+    Response,
+    Resource,
+    Request,
+    Metadata,
+    Revisit,
+    Conversion,
+    Continuation,
+    Unknown,
+}
+
+impl RecordKind {
+    /// The type in lower case.
+    pub fn name(self) -> &'static str {
+        self.into()
+    }
+
+    /// Whether such a record stands for a fetched resource.
+    pub fn is_capture(self) -> bool {
+        matches!(self, Self::Response | Self::Resource | Self::Revisit | Self::Conversion)
+    }
+
+    fn of(fields: &Fields) -> Self {
+        match String::from_utf8_lossy(fields.get("WARC-Type").unwrap_or_default()).into() {
+            RecordType::WarcInfo => Self::Warcinfo,
+            RecordType::Response => Self::Response,
+            RecordType::Resource => Self::Resource,
+            RecordType::Request => Self::Request,
+            RecordType::Metadata => Self::Metadata,
+            RecordType::Revisit => Self::Revisit,
+            RecordType::Conversion => Self::Conversion,
+            RecordType::Continuation => Self::Continuation,
+            RecordType::Unknown(_) => Self::Unknown,
+        }
+    }
+}
+
+/// A WARC record, or an ARC record with the WARC header that says the same.
+#[derive(Clone, Debug)]
+pub struct Record<'a> {
+    pub(crate) fields: Fields,
+    kind: RecordKind,
+    pub(crate) block: Cow<'a, [u8]>,
+    /// The block's length in the file, of which `block` may be only the start.
+    pub(crate) block_length: u64,
+    span: Option<Span>,
+    pub(crate) oddities: Vec<Oddity>,
+    pub(crate) payload_limit: usize,
+}
+
+impl<'a> Record<'a> {
+    pub(crate) fn new(
+        fields: Fields,
+        block: Cow<'a, [u8]>,
+        block_length: u64,
+        span: Option<Span>,
+        oddities: Vec<Oddity>,
+        part: &Part,
+    ) -> Self {
+        let (kind, payload_limit) = (RecordKind::of(&fields), part.payload_limit);
+        Self { fields, kind, block, block_length, span, oddities, payload_limit }
+    }
+
+    /// A copy that outlives the reader's buffer.
+    pub fn to_static(&self) -> Record<'static> {
+        Record {
+            fields: self.fields.clone(),
+            block: Cow::Owned(self.block.to_vec()),
+            oddities: self.oddities.clone(),
+            ..*self
+        }
+    }
+
+    /// The record's type.
+    pub fn kind(&self) -> RecordKind {
+        self.kind
+    }
+
+    /// The header's fields.
+    pub fn fields(&self) -> &Fields {
+        &self.fields
+    }
+
+    /// The block as stored, up to the payload limit.
+    pub fn block(&self) -> &[u8] {
+        &self.block
+    }
+
+    /// Where the record is. `None` if it shares a member with another.
+    pub fn span(&self) -> Option<Span> {
+        self.span
+    }
+
+    /// A field that holds a URI, without the `<>` that some writers put around it.
+    pub fn uri(&self, name: &str) -> Option<&[u8]> {
+        self.uris(name).next()
+    }
+
+    /// Every value of a field that holds a URI.
+    pub fn uris<'s>(&'s self, name: &str) -> impl Iterator<Item = &'s [u8]> {
+        let bare = |value: &'s [u8]| value.strip_prefix(b"<")?.strip_suffix(b">");
+        self.fields.all(name).map(move |value| bare(value).unwrap_or(value))
+    }
+
+    /// `WARC-Target-URI`.
+    pub fn url(&self) -> Option<&[u8]> {
+        self.uri("WARC-Target-URI")
+    }
+
+    /// `WARC-Date` in microseconds since 1970 UTC, if it can be read.
+    pub fn timestamp(&self) -> Option<i64> {
+        date::parse(self.fields.get("WARC-Date")?)
+    }
+}

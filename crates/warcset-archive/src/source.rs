@@ -1,0 +1,124 @@
+//! Where an archive's bytes come from.
+
+use std::{fs::File, io, os::unix::fs::FileExt, path::Path, sync::Arc};
+
+/// Bytes of a known size that several threads can read at once.
+pub trait Source: Send + Sync {
+    /// The number of bytes.
+    fn size(&self) -> u64;
+    /// Fills `buffer` from `offset`. Callers never ask for bytes past [`size`](Self::size).
+    fn read_exact_at(&self, buffer: &mut [u8], offset: u64) -> io::Result<()>;
+}
+
+/// A local file, with the size that it had when it was opened.
+#[derive(Debug)]
+pub struct FileSource {
+    file: File,
+    size: u64,
+}
+
+impl FileSource {
+    /// Opens a regular file.
+    pub fn open(path: impl AsRef<Path>) -> io::Result<Self> {
+        // Asked first, because opening a pipe would wait for its writer.
+        if !path.as_ref().metadata()?.is_file() {
+            return Err(io::Error::other("not a regular file"));
+        }
+        Self::new(File::open(path)?)
+    }
+
+    pub(crate) fn new(file: File) -> io::Result<Self> {
+        Ok(Self { size: file.metadata()?.len(), file })
+    }
+}
+
+impl Source for FileSource {
+    fn size(&self) -> u64 {
+        self.size
+    }
+
+    fn read_exact_at(&self, buffer: &mut [u8], offset: u64) -> io::Result<()> {
+        self.file.read_exact_at(buffer, offset)
+    }
+}
+
+impl Source for Vec<u8> {
+    fn size(&self) -> u64 {
+        self.len() as u64
+    }
+
+    fn read_exact_at(&self, buffer: &mut [u8], offset: u64) -> io::Result<()> {
+        io::Read::read_exact(&mut self.get(offset as usize..).unwrap_or_default(), buffer)
+    }
+}
+
+/// A stretch of another source.
+pub(crate) struct Slice {
+    pub source: Arc<dyn Source>,
+    pub start: u64,
+    pub size: u64,
+}
+
+impl Source for Slice {
+    fn size(&self) -> u64 {
+        self.size
+    }
+
+    fn read_exact_at(&self, buffer: &mut [u8], offset: u64) -> io::Result<()> {
+        self.source.read_exact_at(buffer, self.start + offset)
+    }
+}
+
+/// Appends up to `count` bytes from `offset`, and says how many there were.
+pub(crate) fn append(
+    source: &dyn Source,
+    offset: u64,
+    count: usize,
+    buffer: &mut Vec<u8>,
+) -> io::Result<usize> {
+    let count = source.size().saturating_sub(offset).min(count as u64) as usize;
+    let filled = buffer.len();
+    if count > 0 {
+        buffer.resize(filled + count, 0);
+        source.read_exact_at(&mut buffer[filled..], offset)?;
+    }
+    Ok(count)
+}
+
+/// A buffered view that mostly moves forward over a source.
+pub(crate) struct Window<'a> {
+    pub source: &'a dyn Source,
+    start: u64,
+    buffer: Vec<u8>,
+}
+
+impl<'a> Window<'a> {
+    const REFILL: usize = 384 << 10;
+
+    pub fn new(source: &'a dyn Source) -> Self {
+        Self { source, start: 0, buffer: Vec::new() }
+    }
+
+    /// The bytes from `offset` on: at least `count` of them, unless the source ends first.
+    pub fn at_least(&mut self, offset: u64, count: usize) -> io::Result<&[u8]> {
+        let end = self.start + self.buffer.len() as u64;
+        if !(self.start..=end).contains(&offset) {
+            self.buffer.clear();
+            self.start = offset;
+        } else if end >= self.source.size().min(offset + count as u64) {
+            return Ok(&self.buffer[(offset - self.start) as usize..]);
+        }
+        self.buffer.drain(..(offset - self.start) as usize);
+        self.start = offset;
+        let held = self.buffer.len();
+        // Reading more than is asked for keeps refills rare, whatever the request's size.
+        let more = (count + count / 2).saturating_sub(held).max(Self::REFILL);
+        append(self.source, offset + held as u64, more, &mut self.buffer)?;
+        Ok(&self.buffer)
+    }
+
+    /// Exactly `count` bytes from `offset`, unless the source ends first.
+    pub fn exactly(&mut self, offset: u64, count: usize) -> io::Result<&[u8]> {
+        self.at_least(offset, count).map(|bytes| &bytes[..count.min(bytes.len())])
+    }
+}
