@@ -1,0 +1,150 @@
+//! Seven-bit encodings that switch between character sets: ISO-2022-KR, -CN, -JP-2 and HZ.
+//!
+//! Each set is read through the eight-bit encoding that holds it.
+
+use super::{Charset, Output, labels};
+
+const ESC: u8 = 0x1B;
+const SHIFT_OUT: u8 = 0x0E;
+const SHIFT_IN: u8 = 0x0F;
+
+#[derive(Clone, Copy)]
+struct Set {
+    charset: Charset,
+    /// What `charset` puts before each character of the set.
+    prefix: &'static [u8],
+    width: usize,
+}
+
+const fn pairs(charset: Charset, prefix: &'static [u8]) -> Set {
+    Set { charset, prefix, width: 2 }
+}
+
+impl Set {
+    /// Decodes the character that `bytes` start with, and gives the rest.
+    fn read<'a>(self, bytes: &'a [u8], output: &mut Output) -> &'a [u8] {
+        let Some((code, rest)) = bytes.split_at_checked(self.width) else {
+            output.cut();
+            return &[];
+        };
+        if !code.iter().all(|byte| (0x20..0x80).contains(byte)) {
+            output.malformed();
+            return &bytes[1..];
+        }
+        let mut wide = [0; 4];
+        let shifted = self.prefix.iter().copied().chain(code.iter().map(|byte| byte | 0x80));
+        wide.iter_mut().zip(shifted).for_each(|(slot, byte)| *slot = byte);
+        self.charset.decode_into(&wide[..self.prefix.len() + self.width], output);
+        rest
+    }
+}
+
+/// The escape sequence at the start of `bytes`: its length, its register, and its set or ASCII.
+fn designation(bytes: &[u8]) -> Option<(usize, usize, Option<Set>)> {
+    const CNS_PLANES: [&[u8]; 5] =
+        [b"\x8E\xA3", b"\x8E\xA4", b"\x8E\xA5", b"\x8E\xA6", b"\x8E\xA7"];
+    let single = |charset, prefix| Some(Set { charset, prefix, width: 1 });
+    Some(match *bytes.strip_prefix(&[ESC])? {
+        [b'(', b'B' | b'J', ..] => (3, 0, None),
+        [b'(', b'I', ..] => (3, 0, single(Charset::EUC_JP, b"\x8E")),
+        [b'$', b'@' | b'B', ..] => (3, 0, Some(pairs(Charset::EUC_JP, b""))),
+        [b'$', b'A', ..] => (3, 0, Some(pairs(Charset::GBK, b""))),
+        [b'$', b'(', b'C', ..] => (4, 0, Some(pairs(Charset::EUC_KR, b""))),
+        [b'$', b'(', b'D', ..] => (4, 0, Some(pairs(Charset::EUC_JP, b"\x8F"))),
+        [b'$', b')', b'A' | b'E', ..] => (4, 1, Some(pairs(Charset::GBK, b""))),
+        [b'$', b')', b'C', ..] => (4, 1, Some(pairs(Charset::EUC_KR, b""))),
+        [b'$', b')', b'G', ..] => (4, 1, Some(pairs(Charset::EUC_TW, b""))),
+        [b'$', b'*', b'H', ..] => (4, 2, Some(pairs(Charset::EUC_TW, b"\x8E\xA2"))),
+        [b'$', b'+', plane @ b'I'..=b'M', ..] => {
+            (4, 3, Some(pairs(Charset::EUC_TW, CNS_PLANES[usize::from(plane - b'I')])))
+        }
+        [b'.', b'A', ..] => (3, 2, single(Charset::WINDOWS_1252, b"")),
+        [b'.', b'F', ..] => (3, 2, single(labels::of_standard(encoding_rs::ISO_8859_7), b"")),
+        _ => return None,
+    })
+}
+
+/// The member of the family whose escape sequences are in `bytes`. Terminals send `ESC ( B` too,
+/// so a return to ASCII alone does not count.
+pub(crate) fn recognise(bytes: &[u8]) -> Option<Charset> {
+    let mut found = None;
+    for at in memchr::memchr_iter(ESC, bytes) {
+        let Some((_, register, Some(set))) = designation(&bytes[at..]) else { continue };
+        match (register, set.charset, set.prefix) {
+            (0, Charset::EUC_JP, b"" | b"\x8E") => found = Some(Charset::ISO_2022_JP),
+            (1, Charset::EUC_KR, _) => return Some(Charset::ISO_2022_KR),
+            (1.., Charset::GBK | Charset::EUC_TW, _) => return Some(Charset::ISO_2022_CN),
+            _ => return Some(Charset::ISO_2022_JP_2),
+        }
+    }
+    found
+}
+
+/// Pages often lack the one designation that ISO-2022-KR has.
+pub(super) fn korean(bytes: &[u8], output: &mut Output) {
+    decode(bytes, [None, Some(pairs(Charset::EUC_KR, b"")), None, None], output);
+}
+
+pub(super) fn designated(bytes: &[u8], output: &mut Output) {
+    decode(bytes, [None; 4], output);
+}
+
+fn decode(mut bytes: &[u8], mut sets: [Option<Set>; 4], output: &mut Output) {
+    let mut active = 0;
+    while let Some((&byte, rest)) = bytes.split_first() {
+        bytes = match (byte, sets[active]) {
+            (ESC, _) => match (designation(bytes), rest) {
+                (Some((length, register, set)), _) => {
+                    sets[register] = set;
+                    &bytes[length..]
+                }
+                (_, [shift @ (b'N' | b'O'), code @ ..])
+                    if let Some(set) = sets[usize::from(shift - b'L')] =>
+                {
+                    set.read(code, output)
+                }
+                (_, [] | [b'$' | b'(' | b'.'] | [b'$', b'('..=b'+']) => return output.cut(),
+                _ => {
+                    output.malformed();
+                    rest
+                }
+            },
+            (SHIFT_OUT | SHIFT_IN, _) => {
+                active = usize::from(byte == SHIFT_OUT);
+                rest
+            }
+            (0x21..0x7F, Some(set)) => set.read(bytes, output),
+            _ => {
+                if byte == b'\n' {
+                    active = 0;
+                }
+                Charset::US_ASCII.decode_into(&[byte], output);
+                rest
+            }
+        };
+    }
+}
+
+/// RFC 1843, leniently: a line's end also ends a Chinese run, and a repeated `~{` does nothing.
+pub(super) fn hz(mut bytes: &[u8], output: &mut Output) {
+    let mut is_chinese = false;
+    while let Some((&byte, rest)) = bytes.split_first() {
+        bytes = match (byte, rest) {
+            (b'~', [switch @ (b'{' | b'}'), rest @ ..]) => {
+                is_chinese = *switch == b'{';
+                rest
+            }
+            (b'~', [b'\n', rest @ ..] | [b'\r', b'\n', rest @ ..]) => rest,
+            (b'~', [b'~', rest @ ..]) if !is_chinese => {
+                output.text.push('~');
+                rest
+            }
+            (0x21..0x7F, _) if is_chinese => pairs(Charset::GBK, b"").read(bytes, output),
+            _ => {
+                is_chinese &= byte != b'\n';
+                Charset::US_ASCII.decode_into(&[byte], output);
+                rest
+            }
+        };
+    }
+}

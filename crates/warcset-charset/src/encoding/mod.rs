@@ -1,0 +1,226 @@
+//! Encodings: their names, their labels and their decoders.
+
+mod font_scope;
+pub(crate) mod iso2022;
+pub(crate) mod labels;
+mod registry;
+mod standard;
+mod table;
+pub(crate) mod unicode;
+
+use registry::{Codec, Definition, REGISTRY};
+use serde::{Deserialize, Deserializer, Serialize, Serializer, de};
+use std::{borrow::Cow, fmt};
+
+/// A character encoding that has a name here. Nearly all can be decoded.
+#[derive(Clone, Copy, PartialEq, Eq, Hash, PartialOrd, Ord)]
+pub struct Charset(u16);
+
+/// What it takes for an encoding to be chosen.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, strum::IntoStaticStr)]
+#[strum(serialize_all = "lowercase")]
+#[non_exhaustive]
+pub enum Support {
+    /// It is found from the bytes alone.
+    Detected,
+    /// A label or a font must name it.
+    Declared,
+    /// There is no decoder.
+    Unsupported,
+}
+
+impl Support {
+    /// The name in lower case.
+    pub fn name(self) -> &'static str {
+        self.into()
+    }
+}
+
+/// Decoded text.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Decoded<'a> {
+    /// Without its BOM. A malformed sequence, or a character cut at the end, is U+FFFD.
+    pub text: Cow<'a, str>,
+    /// The malformed sequences, a cut last character aside.
+    pub errors: u64,
+}
+
+/// Where a decoder writes.
+#[derive(Default)]
+pub(crate) struct Output {
+    pub text: String,
+    pub errors: u64,
+}
+
+impl Output {
+    fn malformed(&mut self) {
+        self.errors += 1;
+        self.cut();
+    }
+
+    fn cut(&mut self) {
+        self.text.push(char::REPLACEMENT_CHARACTER);
+    }
+}
+
+impl Charset {
+    /// Every encoding that can be decoded.
+    pub fn all() -> impl Iterator<Item = Self> {
+        (0..REGISTRY.len() as u16).map(Self).filter(|charset| charset.has_decoder())
+    }
+
+    /// The encoding that an author or user means by a name or label, in any letter case. Unlike a
+    /// browser, this knows labels such as `win-1251` and `x-viet-vps`.
+    pub fn for_label(label: &str) -> Option<Self> {
+        labels::meant(label)
+    }
+
+    /// The Encoding Standard's name, or else the usual one.
+    pub fn name(self) -> &'static str {
+        self.definition().name
+    }
+
+    /// Whether the Encoding Standard has it.
+    pub fn is_standard(self) -> bool {
+        self.standard().is_some()
+    }
+
+    /// What it takes for this encoding to be chosen.
+    pub fn support(self) -> Support {
+        match self.definition().codec {
+            Codec::None => Support::Unsupported,
+            _ if crate::resolver::detects(self) => Support::Detected,
+            _ => Support::Declared,
+        }
+    }
+
+    /// Decodes a whole body. `None` if there is no decoder.
+    pub fn decode(self, bytes: &[u8]) -> Option<Decoded<'_>> {
+        let bytes = self.without_bom(bytes);
+        if matches!(self, Self::UTF_8 | Self::US_ASCII)
+            && let Ok(text) = simdutf8::basic::from_utf8(bytes)
+            && (self == Self::UTF_8 || text.is_ascii())
+        {
+            return Some(Decoded { text: Cow::Borrowed(text), errors: 0 });
+        }
+        let mut output = Output::default();
+        match font_scope::surrounding(self) {
+            Some(outside) => font_scope::decode(self, outside, bytes, &mut output),
+            None => self.decode_into(bytes, &mut output),
+        }
+        self.has_decoder()
+            .then_some(Decoded { text: Cow::Owned(output.text), errors: output.errors })
+    }
+
+    /// Whether both encodings decode `bytes` to the same text.
+    pub fn gives_same_text(self, other: Self, bytes: &[u8]) -> bool {
+        self == other
+            || matches!((self.decode(bytes), other.decode(bytes)), (Some(a), Some(b)) if a.text == b.text)
+    }
+
+    /// Decodes every byte, with no regard for BOMs or markup.
+    pub(crate) fn decode_into(self, bytes: &[u8], output: &mut Output) {
+        match &self.definition().codec {
+            Codec::Ascii => bytes.iter().for_each(|&byte| match byte {
+                0..0x80 => output.text.push(byte.into()),
+                _ => output.malformed(),
+            }),
+            Codec::Standard(encoding) => standard::decode(encoding, bytes, output),
+            Codec::Table(table) => table.decode(bytes, output),
+            Codec::Function(decode) => decode(bytes, output),
+            Codec::None => {}
+        }
+    }
+
+    pub(crate) fn without_bom(self, bytes: &[u8]) -> &[u8] {
+        let bom: &[u8] = match self {
+            Self::UTF_16LE => b"\xFF\xFE",
+            Self::UTF_16BE => b"\xFE\xFF",
+            Self::UTF_32LE => b"\xFF\xFE\0\0",
+            Self::UTF_32BE => b"\0\0\xFE\xFF",
+            // A template's BOM also stands before legacy text.
+            _ => b"\xEF\xBB\xBF",
+        };
+        bytes.strip_prefix(bom).unwrap_or(bytes)
+    }
+
+    fn definition(self) -> &'static Definition {
+        &REGISTRY[usize::from(self.0)]
+    }
+
+    pub(crate) fn has_decoder(self) -> bool {
+        !matches!(self.definition().codec, Codec::None)
+    }
+
+    pub(crate) fn standard(self) -> Option<&'static encoding_rs::Encoding> {
+        match self.definition().codec {
+            Codec::Standard(encoding) => Some(encoding),
+            _ => None,
+        }
+    }
+
+    /// The character of each byte, if every byte stands alone. U+FFFD marks an unmapped one.
+    pub(crate) fn single_bytes(self) -> Option<&'static [char; 256]> {
+        let definition = self.definition();
+        let build = || {
+            let is_single_byte = match &definition.codec {
+                Codec::Standard(encoding) => encoding.is_single_byte(),
+                Codec::Table(table) => table.is_single_byte(),
+                _ => false,
+            };
+            let mut output = Output::default();
+            self.decode_into(
+                &Vec::from_iter((0..=u8::MAX).filter(|_| is_single_byte)),
+                &mut output,
+            );
+            Box::try_from(output.text.chars().collect::<Vec<_>>()).ok()
+        };
+        definition.single_bytes.get_or_init(build).as_deref()
+    }
+
+    pub(crate) fn is_wide(self) -> bool {
+        matches!(self, Self::UTF_16LE | Self::UTF_16BE | Self::UTF_32LE | Self::UTF_32BE)
+    }
+
+    pub(crate) fn is_ebcdic(self) -> bool {
+        match &self.definition().codec {
+            Codec::Table(table) => table.is_ebcdic(),
+            Codec::None => labels::is_registered_as_ebcdic(self),
+            _ => false,
+        }
+    }
+
+    /// Whether the encoding changes ASCII letters, and so applies only to text in its font.
+    pub(crate) fn is_font_scoped(self) -> bool {
+        font_scope::surrounding(self).is_some()
+    }
+}
+
+impl fmt::Display for Charset {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        f.pad(self.name())
+    }
+}
+
+impl fmt::Debug for Charset {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        f.write_str(self.name())
+    }
+}
+
+impl Serialize for Charset {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        serializer.serialize_str(self.name())
+    }
+}
+
+impl<'de> Deserialize<'de> for Charset {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        let label = String::deserialize(deserializer)?;
+        Self::for_label(&label)
+            .ok_or_else(|| de::Error::custom(format!("unknown encoding {label:?}")))
+    }
+}
+
+pub(crate) use font_scope::spans as font_spans;

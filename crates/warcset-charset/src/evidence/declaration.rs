@@ -1,0 +1,188 @@
+//! Declarations inside a document: meta, the XML declaration and `@charset`.
+
+use super::{Kind, Label};
+use crate::{
+    Charset, Rules, Source,
+    encoding::Output,
+    markup::{self, Tag, Tags, until},
+    search::{find_ignoring_case, finder, is_letter},
+};
+use memchr::{memchr, memmem};
+use std::ops::Range;
+
+/// A declaration must end within this many bytes, and browsers look at least this far.
+pub(crate) const PRESCAN: usize = 1024;
+const HEAD_ELEMENTS: [&str; 12] = [
+    "meta", "link", "script", "style", "title", "base", "basefont", "bgsound", "noscript",
+    "noframes", "html", "head",
+];
+
+#[derive(Default)]
+pub(super) struct Declarations<'a> {
+    pub label: Option<Label>,
+    pub outranked: Option<Label>,
+    pub language: Option<&'a [u8]>,
+}
+
+pub(super) fn find(body: &[u8], kind: Kind, rules: Rules) -> Declarations<'_> {
+    let label = match kind {
+        Kind::Html | Kind::Xml if is_ebcdic_markup(body) => in_ebcdic(body, kind, rules),
+        Kind::Html => return in_html(body, rules),
+        Kind::Xml => xml_declaration(body, rules),
+        Kind::Css => css_charset(body, rules),
+        _ => None,
+    };
+    let root =
+        Tags::new(&body[..body.len().min(PRESCAN)]).find(|tag| kind == Kind::Xml && !tag.is_end);
+    Declarations { label, outranked: None, language: root.and_then(|root| language(&root)) }
+}
+
+fn language<'a>(tag: &Tag<'a>) -> Option<&'a [u8]> {
+    tag.attribute("lang").or(tag.attribute("xml:lang"))
+}
+
+fn in_document(label: &[u8], source: Source, range: Range<usize>, rules: Rules) -> Label {
+    let mut label = Label { range: Some(range), ..Label::new(label, source, rules) };
+    // The declaration was read as ASCII, so the document cannot be in UTF-16.
+    label.charset = label.charset.map(|charset| match charset {
+        Charset::UTF_16LE | Charset::UTF_16BE => Charset::UTF_8,
+        Charset::USER_DEFINED if source == Source::Meta => Charset::WINDOWS_1252,
+        other => other,
+    });
+    label
+}
+
+finder!(fn find_rset, |[a, b, c, d]| is_letter(a, b'r') & is_letter(b, b's') & is_letter(c, b'e') & is_letter(d, b't'));
+
+/// Finds the meta as Firefox does: with a tokenizer, through the first kilobyte and the whole head.
+fn in_html(body: &[u8], rules: Rules) -> Declarations<'_> {
+    let mut found = Declarations::default();
+    let bom_length = body.len() - Charset::UTF_8.without_bom(body).len();
+    let mut tags = Tags::new(body);
+    let (mut in_head, mut unknown, mut meta) = (true, None, None);
+    // Past the head, tokenizing goes on only as far as there is a "charset" to reach.
+    let mut horizon = PRESCAN;
+    while let Some(tag) = tags.next() {
+        in_head &= body[tags.text.start.max(bom_length)..tags.text.end.max(bom_length)]
+            .trim_ascii()
+            .is_empty()
+            && match tag.is_end {
+                true => !["head", "body", "html", "br"].iter().any(|name| tag.is(name)),
+                false => HEAD_ELEMENTS.iter().any(|name| tag.is(name)),
+            };
+        let is_seen = in_head || tag.range.start < PRESCAN;
+        if !is_seen && tag.range.start >= horizon {
+            let Some(ahead) = next_meta_charset(&body[tag.range.start..]) else { break };
+            horizon = tag.range.start + ahead;
+        }
+        if tag.is("html") && !tag.is_end {
+            found.language = found.language.or(language(&tag));
+        } else if tag.is("meta") && !tag.is_end {
+            for label in meta_labels(&tag) {
+                let label = Label {
+                    is_seen,
+                    ..in_document(label.as_bytes(), Source::Meta, tag.range.clone(), rules)
+                };
+                let slot = if label.charset.is_some() { &mut meta } else { &mut unknown };
+                slot.get_or_insert(label);
+            }
+            if meta.is_some() {
+                break;
+            }
+        }
+    }
+    let mut labels =
+        Vec::from_iter([meta, unknown, xml_declaration(body, rules)].into_iter().flatten());
+    labels.sort_by_key(|label| (!label.is_seen || label.charset.is_none(), !label.is_seen));
+    let mut labels = labels.into_iter();
+    Declarations { label: labels.next(), outranked: labels.next(), ..found }
+}
+
+/// Where the next "charset" stands that seems to be in a meta.
+fn next_meta_charset(bytes: &[u8]) -> Option<usize> {
+    let mut from = 0;
+    loop {
+        let at = from + find_rset(&bytes[from..])?;
+        let near = &bytes[at.saturating_sub(256)..at];
+        if memchr::memrchr(b'<', near).is_some_and(|open| markup::names(&near[open..], "<meta")) {
+            return Some(at);
+        }
+        from = at + 4;
+    }
+}
+
+/// The labels of a meta, in the order in which they are tried.
+fn meta_labels(tag: &Tag) -> impl Iterator<Item = String> {
+    let value =
+        |name| tag.attribute(name).map(|value| markup::unescape(&String::from_utf8_lossy(value)));
+    let is_content_type =
+        tag.attribute("http-equiv").is_some_and(|v| v.eq_ignore_ascii_case(b"content-type"));
+    let content = is_content_type.then(|| value("content")).flatten();
+    let of_content = content.and_then(|content| {
+        label_after(content.as_bytes(), "charset")
+            .map(|label| String::from_utf8_lossy(label).into_owned())
+    });
+    value("charset").into_iter().chain(of_content)
+}
+
+/// The value after the first `name=`, as HTML extracts an encoding from a meta's content.
+pub(crate) fn label_after<'a>(mut text: &'a [u8], name: &str) -> Option<&'a [u8]> {
+    loop {
+        text = text[find_ignoring_case(text, name)? + name.len()..].trim_ascii_start();
+        let Some(value) = text.strip_prefix(b"=") else { continue };
+        return match value.trim_ascii_start() {
+            [] => None,
+            [quote @ (b'"' | b'\''), rest @ ..] => Some(&rest[..memchr(*quote, rest)?]),
+            rest => Some(until(rest, |byte| byte.is_ascii_whitespace() || byte == b';').0),
+        };
+    }
+}
+
+fn xml_declaration(body: &[u8], rules: Rules) -> Option<Label> {
+    let rest = Charset::UTF_8.without_bom(body);
+    let start = body.len() - rest.len();
+    let inside = rest.strip_prefix(b"<?xml")?;
+    let inside = &inside[..memchr(b'>', inside)?];
+    let after = &inside[memmem::find(inside, b"encoding")? + "encoding".len()..];
+    let value = until(until(after, |byte| byte > b' ').1.strip_prefix(b"=")?, |byte| byte > b' ').1;
+    let [quote @ (b'"' | b'\''), value @ ..] = value else { return None };
+    let label = Some(&value[..memchr(*quote, value)?])
+        .filter(|label| label.iter().all(|&byte| byte > b' '))?;
+    Some(in_document(
+        label,
+        Source::XmlDeclaration,
+        start..start + inside.len() + "<?xml>".len(),
+        rules,
+    ))
+}
+
+fn css_charset(body: &[u8], rules: Rules) -> Option<Label> {
+    let sheet = Charset::UTF_8.without_bom(body);
+    let rest = sheet[..sheet.len().min(PRESCAN)].strip_prefix(b"@charset \"")?;
+    let (label, after) = until(rest, |byte| byte == b'"' || !byte.is_ascii());
+    after.strip_prefix(b"\";")?;
+    let start = body.len() - sheet.len();
+    Some(in_document(
+        label,
+        Source::CssCharset,
+        start..start + label.len() + "@charset \"\";".len(),
+        rules,
+    ))
+}
+
+/// `<` and then `?`, `!` or `h`, in EBCDIC.
+fn is_ebcdic_markup(body: &[u8]) -> bool {
+    matches!(
+        body,
+        [0x4C, 0x6F | 0x5A | 0x4F, 0x80..=0xFF, ..] | [0x4C, 0x88 | 0xC8, 0x80..=0xFF, ..]
+    )
+}
+
+/// The characters of a declaration are the same in every EBCDIC page.
+fn in_ebcdic(body: &[u8], kind: Kind, rules: Rules) -> Option<Label> {
+    let mut output = Output::default();
+    Charset::IBM037.decode_into(&body[..body.len().min(PRESCAN)], &mut output);
+    let ascii: Vec<u8> =
+        output.text.chars().map(|c| if c.is_ascii() { c as u8 } else { b' ' }).collect();
+    Some(Label { is_seen: false, ..find(&ascii, kind, rules).label? })
+}

@@ -1,0 +1,155 @@
+//! Everything that a resource says about its encoding, gathered once.
+
+mod content_type;
+pub(crate) mod declaration;
+pub(crate) mod fonts;
+mod sniff;
+mod tld;
+
+pub(crate) use content_type::MimeType;
+pub use fonts::Font;
+pub use sniff::Kind;
+pub(crate) use sniff::sniff;
+
+use crate::{Charset, Resource, Rules, Source, encoding::labels, search};
+use std::ops::Range;
+
+/// Longer labels are cut: they name nothing, and would bloat a table.
+const LONGEST_LABEL: usize = 200;
+
+/// A declared encoding.
+#[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Label {
+    /// The label as written.
+    pub text: String,
+    /// Where it was declared: `Http`, `Meta`, `XmlDeclaration` or `CssCharset`.
+    pub source: Source,
+    /// The encoding that a browser reads the label as.
+    pub charset: Option<Charset>,
+    /// The encoding that its author meant.
+    pub meant: Option<Charset>,
+    /// The bytes of the body that hold the whole declaration.
+    pub range: Option<Range<usize>>,
+    /// False if a browser never gets to see it, as with a late meta in the body.
+    pub is_seen: bool,
+}
+
+impl Label {
+    fn new(label: &[u8], source: Source, rules: Rules) -> Self {
+        let text = String::from_utf8_lossy(label);
+        let charset = labels::for_browser(&text, rules);
+        let meant = Charset::for_label(&text).filter(|&meant| meant != Charset::REPLACEMENT);
+        let text = text[..text.floor_char_boundary(LONGEST_LABEL)].to_owned();
+        Self { text, source, charset, meant, range: None, is_seen: true }
+    }
+}
+
+/// What a text resource says and shows.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct Evidence {
+    /// The bytes above 7F.
+    pub non_ascii_bytes: usize,
+    /// Whether the body is valid UTF-8, a cut last character aside.
+    pub is_utf8: bool,
+    /// The encoding whose byte order mark the body starts with.
+    pub bom: Option<Charset>,
+    /// The charset parameter of Content-Type.
+    pub http: Option<Label>,
+    /// The meta, XML declaration or `@charset` rule.
+    pub document: Option<Label>,
+    /// The commonest font that implies an encoding.
+    pub font: Option<Font>,
+    /// The language of the root element, or else of Content-Language.
+    pub language: Option<String>,
+    /// chardetng's mode for the TLD.
+    pub tld_mode: &'static str,
+    pub(crate) kind: Kind,
+    pub(crate) tld: Option<String>,
+    pub(crate) has_nul: bool,
+    pub(crate) has_escape: bool,
+    /// The length of the body less a cut last character, if that much is UTF-8.
+    pub(crate) utf8_length: Option<usize>,
+    /// An XML declaration that a page's meta outranks.
+    pub(crate) outranked: Option<Label>,
+}
+
+impl Evidence {
+    /// Also gives the body as text, if it is valid UTF-8.
+    pub(crate) fn gather<'a>(
+        resource: &Resource<'a>,
+        mime_type: Option<&MimeType>,
+        kind: Kind,
+        rules: Rules,
+    ) -> (Self, Option<&'a str>) {
+        let body = resource.body;
+        let survey = search::survey(body);
+        let utf8 = simdutf8::compat::from_utf8(body);
+        let utf8_length = match utf8 {
+            Ok(_) => Some(body.len()),
+            Err(error) => error.error_len().is_none().then_some(error.valid_up_to()),
+        };
+        let declarations = declaration::find(body, kind, rules);
+        let http = mime_type.and_then(|mime_type| mime_type.charset.as_deref());
+        let language = declarations.language.or(resource.content_language).and_then(language_tag);
+        let tld = resource.tld.and_then(tld::normalise);
+        let evidence = Self {
+            non_ascii_bytes: survey.non_ascii,
+            is_utf8: utf8_length.is_some(),
+            bom: bom(body),
+            http: http.map(|label| Label::new(label, Source::Http, rules)),
+            document: declarations.label,
+            font: matches!(kind, Kind::Html | Kind::Css | Kind::Xml)
+                .then(|| fonts::find(body))
+                .flatten(),
+            language,
+            tld_mode: tld::mode(tld.as_deref()),
+            kind,
+            tld,
+            has_nul: survey.has_nul,
+            has_escape: survey.has_escape,
+            utf8_length,
+            outranked: declarations.outranked,
+        };
+        (evidence, utf8.ok())
+    }
+
+    /// The header's label, then the document's.
+    pub(crate) fn labels(&self) -> impl Iterator<Item = &Label> + Clone {
+        self.http.iter().chain(&self.document)
+    }
+}
+
+fn bom(body: &[u8]) -> Option<Charset> {
+    Some(match body {
+        [0xEF, 0xBB, 0xBF, ..] => Charset::UTF_8,
+        [0xFF, 0xFE, 0, 0] | [0xFF, 0xFE, 0, 0, _, _, 0..=0x10, 0, ..] => Charset::UTF_32LE,
+        [0, 0, 0xFE, 0xFF, ..] => Charset::UTF_32BE,
+        [0xFF, 0xFE, ..] => Charset::UTF_16LE,
+        [0xFE, 0xFF, ..] => Charset::UTF_16BE,
+        _ => return None,
+    })
+}
+
+/// The first tag of a list in BCP 47's usual letter case, if it has the form of one.
+pub(crate) fn language_tag(list: &[u8]) -> Option<String> {
+    let first = str::from_utf8(list).ok()?.split(',').next()?.trim();
+    let mut subtags = first.split(['-', '_']);
+    let mut tag = subtags.next()?.to_ascii_lowercase();
+    if !(2..=3).contains(&tag.len()) || !tag.bytes().all(|byte| byte.is_ascii_lowercase()) {
+        return None;
+    }
+    let is_subtag = |subtag: &&str| {
+        (1..=8).contains(&subtag.len()) && subtag.bytes().all(|b| b.is_ascii_alphanumeric())
+    };
+    for subtag in subtags.take_while(is_subtag).take(4) {
+        let (capitals, rest) = subtag.split_at(match subtag.len() {
+            2 => 2,
+            4 => 1,
+            _ => 0,
+        });
+        tag.extend(["-", &capitals.to_ascii_uppercase(), &rest.to_ascii_lowercase()]);
+    }
+    Some(tag)
+}

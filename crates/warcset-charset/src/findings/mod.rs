@@ -1,0 +1,150 @@
+//! What a resource's author could do better.
+
+pub(crate) mod double;
+mod escapes;
+pub(crate) mod mixed;
+mod nfc;
+
+use crate::{
+    Charset, Choice, Decision, Evidence, Kind, Rules, Source, encoding::labels,
+    evidence::declaration::PRESCAN, resolver,
+};
+use strum::{EnumMessage, IntoStaticStr, VariantArray};
+
+/// A finding. Each is described by what it means, and then by what an author should do.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, EnumMessage, IntoStaticStr, VariantArray)]
+#[strum(serialize_all = "snake_case")]
+#[non_exhaustive]
+pub enum Finding {
+    /// The text has non-ASCII characters and is not UTF-8. Convert it to UTF-8.
+    LegacyEncoding,
+    /// The text has non-ASCII characters, and no BOM, header or declaration names its encoding.
+    /// Declare it.
+    Undeclared,
+    /// The body starts with a UTF-8 BOM, which some tools show or trip over. Declare UTF-8 instead.
+    #[strum(serialize = "utf8_bom")]
+    Utf8Bom,
+    /// The text is not in Normalization Form C, so searches and comparisons miss it. Normalise it.
+    NotNfc,
+    /// Character references stand for visible characters that the browser's encoding could hold.
+    /// Write the characters.
+    NeedlessEscapes,
+    /// The declaration ends after byte 1024, where a browser may miss it. Put it first in the head.
+    LateDeclaration,
+    /// Non-ASCII bytes come before the declaration. Put it before the title.
+    TextBeforeDeclaration,
+    /// A meta names an encoding, such as UTF-16, in which it could not have been read. Name the
+    /// real one.
+    MetaNotAsciiCompatible,
+    /// The BOM, the header and the document do not all name the same encoding. Make them agree.
+    DeclarationsConflict,
+    /// A label, such as `UTF8`, is not in IANA's registry. Use the preferred name.
+    UnregisteredLabel,
+    /// The text is declared or found to be in UTF-32, UTF-7, CESU-8, BOCU-1, SCSU, EBCDIC, Johab,
+    /// HZ, JIS_C6226-1983, JIS_X0212-1990, or an ISO-2022 encoding that the rules forbid. Convert
+    /// it to UTF-8.
+    ForbiddenEncoding,
+    /// UTF-8 was read as a single-byte encoding and encoded again. Undo that, as `cat --repair` does.
+    DoubleEncoded,
+    /// The body has stretches of UTF-8 and of a legacy encoding. Convert the legacy ones, as
+    /// `cat --repair` does.
+    MixedEncoding,
+    /// The text is only readable in a font that it names. Convert it to Unicode.
+    FontEncoding,
+    /// The text is declared or found to be in an encoding that has no decoder here, such as SCSU.
+    /// Convert it to UTF-8.
+    NoDecoder,
+    /// A browser takes this `text/plain` for binary, and offers a download. Add a BOM, or convert it
+    /// to UTF-8.
+    BrowserSeesBinary,
+}
+
+impl Finding {
+    /// Every finding.
+    pub const ALL: &[Self] = Self::VARIANTS;
+
+    /// The stable name, in snake case.
+    pub fn name(self) -> &'static str {
+        self.into()
+    }
+
+    /// What it means, and what an author should do.
+    pub fn description(self) -> String {
+        self.get_documentation()
+            .unwrap_or_default()
+            .split_whitespace()
+            .collect::<Vec<_>>()
+            .join(" ")
+    }
+}
+
+fn is_forbidden(charset: Charset, rules: Rules) -> bool {
+    match charset {
+        Charset::ISO_2022_JP => rules == Rules::Of2009,
+        _ if charset.is_standard() => false,
+        Charset::UTF_32LE | Charset::UTF_32BE | Charset::UTF_7 | Charset::CESU_8 => true,
+        Charset::BOCU_1 | Charset::SCSU | Charset::JOHAB | Charset::HZ => true,
+        Charset::ISO_2022_JP_2 | Charset::ISO_2022_KR | Charset::ISO_2022_CN => true,
+        Charset::US_ASCII => false,
+        _ => matches!(charset.name(), "JIS_C6226-1983" | "JIS_X0212-1990") || charset.is_ebcdic(),
+    }
+}
+
+pub(crate) fn find(
+    body: &[u8],
+    text: &str,
+    evidence: &Evidence,
+    decision: &Decision,
+    browser: Option<&Choice>,
+    rules: Rules,
+) -> Vec<Finding> {
+    let charset = decision.charset;
+    let has_non_ascii = charset != Charset::US_ASCII && !(charset.has_decoder() && text.is_ascii());
+    let declaration = evidence.document.as_ref().and_then(|label| label.range.as_ref());
+    let named = || evidence.labels().filter_map(|label| label.meant);
+    let named_or_found = || named().chain([charset]);
+    let holds = |finding: &Finding| match finding {
+        Finding::LegacyEncoding => has_non_ascii && charset != Charset::UTF_8,
+        Finding::Undeclared => {
+            has_non_ascii && evidence.bom.is_none() && evidence.labels().next().is_none()
+        }
+        Finding::Utf8Bom => evidence.bom == Some(Charset::UTF_8),
+        Finding::NotNfc => has_non_ascii && !nfc::is_nfc(text),
+        Finding::NeedlessEscapes => {
+            matches!(evidence.kind, Kind::Html | Kind::Xml)
+                && browser.is_some_and(|choice| escapes::has_needless(text, choice.charset))
+        }
+        Finding::LateDeclaration => declaration.is_some_and(|range| range.end > PRESCAN),
+        Finding::TextBeforeDeclaration => {
+            declaration
+                .is_some_and(|range| !Charset::UTF_8.without_bom(&body[..range.start]).is_ascii())
+                && !charset.is_ebcdic()
+        }
+        Finding::MetaNotAsciiCompatible => evidence.document.as_ref().is_some_and(|label| {
+            let is_unreadable =
+                |meant: Charset| meant.is_wide() || (meant != charset && meant.is_ebcdic());
+            label.source == Source::Meta && label.meant.is_some_and(is_unreadable)
+        }),
+        Finding::DeclarationsConflict => {
+            let mut all = evidence
+                .bom
+                .into_iter()
+                .chain(evidence.labels().filter_map(|label| label.meant.or(label.charset)));
+            // `utf-16` names either byte order.
+            let is_utf16 = |charset| matches!(charset, Charset::UTF_16LE | Charset::UTF_16BE);
+            all.next().is_some_and(|first| {
+                all.any(|other| other != first && !(is_utf16(first) && is_utf16(other)))
+            })
+        }
+        Finding::UnregisteredLabel => {
+            evidence.labels().any(|label| !labels::is_registered(&label.text))
+        }
+        Finding::ForbiddenEncoding => named_or_found().any(|charset| is_forbidden(charset, rules)),
+        Finding::DoubleEncoded => charset == Charset::UTF_8 && double::next_stretch(text).is_some(),
+        Finding::MixedEncoding => !evidence.is_utf8 && mixed::is_mixed(body, charset),
+        Finding::FontEncoding => resolver::text_depends_on_font(body, evidence, decision),
+        Finding::NoDecoder => named_or_found().any(|charset| !charset.has_decoder()),
+        Finding::BrowserSeesBinary => browser.is_none(),
+    };
+    Finding::ALL.iter().copied().filter(holds).collect()
+}

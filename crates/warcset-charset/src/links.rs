@@ -1,0 +1,146 @@
+//! The links along which a page or sheet lends its encoding.
+
+use crate::{
+    Charset, Kind, Rules,
+    encoding::labels,
+    markup::{self, Tags, until},
+    search::{finder, is_letter, starts_with_ignoring_case},
+};
+use memchr::memmem;
+
+/// No archive holds a longer URL, and `data:` URLs are often longer.
+const LONGEST_URL: usize = 16 << 10;
+
+/// How one resource uses another.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum LinkKind {
+    /// The `<base href>` against which later links are resolved.
+    Base,
+    /// `<link rel=stylesheet>`, `<?xml-stylesheet?>` or `@import`.
+    StyleSheet,
+    /// A classic script.
+    Script,
+    /// A module script.
+    Module,
+    /// `<frame>` or `<iframe>`.
+    Frame,
+}
+
+/// A link as it was written.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Link {
+    /// How it is used.
+    pub kind: LinkKind,
+    /// The URL, which may be relative.
+    pub href: String,
+    /// The encoding that its `charset` attribute names, if a browser knows the label.
+    pub charset: Option<Charset>,
+}
+
+finder!(
+    /// The tags that link, and those whose content hides other tags. Most of a page is neither.
+    fn find_tag, |[a, b, c, d]| (a == b'<')
+        & ((b == b'!')
+            | (b == b'?')
+            | (is_letter(b, b's') & (is_letter(c, b'c') | is_letter(d, b'y')))
+            | (is_letter(b, b'l') & is_letter(d, b'n'))
+            | (is_letter(b, b'i') & is_letter(c, b'f'))
+            | (is_letter(b, b'f') & is_letter(c, b'r'))
+            | (is_letter(b, b'b') & is_letter(c, b'a'))
+            | (is_letter(b, b'n') & is_letter(d, b's'))
+            | (is_letter(b, b't') & is_letter(d, b'x')))
+);
+
+/// Calls `visit` with each link of a body that a browser reads as `charset`, in order.
+pub fn links(body: &[u8], kind: Kind, charset: Charset, rules: Rules, mut visit: impl FnMut(Link)) {
+    if charset.is_wide() {
+        let text = charset.decode(body).map(|decoded| decoded.text).unwrap_or_default();
+        return links(text.as_bytes(), kind, Charset::UTF_8, rules, visit);
+    }
+    let mut found = |kind, href: Option<&[u8]>, label: Option<&[u8]>| {
+        let Some(href) = href.filter(|href| href.len() <= LONGEST_URL).map(<[u8]>::trim_ascii)
+        else {
+            return;
+        };
+        let href = if href.is_ascii() { Charset::UTF_8 } else { charset }.decode(href);
+        let charset =
+            label.and_then(|label| labels::for_browser(str::from_utf8(label).ok()?, rules));
+        visit(Link {
+            kind,
+            href: markup::unescape(&href.map(|href| href.text).unwrap_or_default()),
+            charset,
+        });
+    };
+    if kind == Kind::Css {
+        return imports(Charset::UTF_8.without_bom(body), |href| {
+            found(LinkKind::StyleSheet, Some(href), None)
+        });
+    }
+    let mut tags = Tags::new(body);
+    while let Some(tag) = tags.next_found(find_tag) {
+        let has = |name, word: &str| {
+            let mut words = tag.attribute(name).unwrap_or_default().split(u8::is_ascii_whitespace);
+            words.any(|found| found.eq_ignore_ascii_case(word.as_bytes()))
+        };
+        let (kind, attribute) = if tag.is_end {
+            if let Some(rest) =
+                body[tag.range].strip_prefix(b"<?xml-stylesheet").filter(|_| kind == Kind::Xml)
+            {
+                found(
+                    LinkKind::StyleSheet,
+                    markup::attribute(rest, "href"),
+                    markup::attribute(rest, "charset"),
+                );
+            }
+            continue;
+        } else if tag.is("script") {
+            (if has("type", "module") { LinkKind::Module } else { LinkKind::Script }, "src")
+        } else if tag.is("link") && has("rel", "stylesheet") {
+            (LinkKind::StyleSheet, "href")
+        } else if tag.is("link") && has("rel", "modulepreload") {
+            (LinkKind::Module, "href")
+        } else if tag.is("iframe") || tag.is("frame") {
+            (LinkKind::Frame, "src")
+        } else if tag.is("base") {
+            (LinkKind::Base, "href")
+        } else {
+            if tag.is("style") {
+                imports(tag.content, |href| found(LinkKind::StyleSheet, Some(href), None));
+            }
+            continue;
+        };
+        found(
+            kind,
+            tag.attribute(attribute),
+            tag.attribute("charset").filter(|_| kind != LinkKind::Frame),
+        );
+    }
+}
+
+/// The URLs of a sheet's `@import` rules, which count only before its first block.
+fn imports(mut sheet: &[u8], mut visit: impl FnMut(&[u8])) {
+    while let Some(at) = memchr::memchr3(b'@', b'/', b'{', sheet) {
+        sheet = match &sheet[at..] {
+            [b'{', ..] => return,
+            [b'/', b'*', comment @ ..] => {
+                memmem::find(comment, b"*/").map_or(&[], |end| &comment[end + 2..])
+            }
+            rule if starts_with_ignoring_case(rule, "@import") => {
+                let target = rule["@import".len()..].trim_ascii_start();
+                let is_function = starts_with_ignoring_case(target, "url(");
+                let (href, rest) =
+                    match target[if is_function { 4 } else { 0 }..].trim_ascii_start() {
+                        [quote @ (b'"' | b'\''), rest @ ..] => until(rest, |byte| byte == *quote),
+                        rest => until(rest, |byte| byte == b')' || !is_function),
+                    };
+                if !href.is_empty() {
+                    visit(href);
+                }
+                rest
+            }
+            rest => &rest[1..],
+        };
+    }
+}

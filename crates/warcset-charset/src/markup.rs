@@ -1,0 +1,228 @@
+//! As much of the HTML tokenizer as finding tags in undecoded bytes takes. It never looks back, so
+//! its time is linear.
+
+use crate::{
+    data,
+    search::{finder, starts_with_ignoring_case},
+};
+use memchr::{memchr, memmem};
+use std::{ops::Range, sync::LazyLock};
+
+/// Elements whose content is text, with scripting on.
+const RAW_TEXT: [&str; 9] =
+    ["script", "style", "title", "textarea", "noscript", "xmp", "iframe", "noembed", "noframes"];
+const LONGEST_REFERENCE: usize = 34;
+
+static NAMED: LazyLock<Vec<[&str; 2]>> =
+    LazyLock::new(|| data::rows(include_str!("../data/references.tsv")).collect());
+
+pub(crate) struct Tag<'a> {
+    pub name: &'a [u8],
+    pub is_end: bool,
+    /// From `<` through `>`.
+    pub range: Range<usize>,
+    attributes: &'a [u8],
+    /// The text inside a script, style, title or the like.
+    pub content: &'a [u8],
+}
+
+impl<'a> Tag<'a> {
+    pub fn is(&self, name: &str) -> bool {
+        self.name.eq_ignore_ascii_case(name.as_bytes())
+    }
+
+    pub fn attribute(&self, name: &str) -> Option<&'a [u8]> {
+        attribute(self.attributes, name)
+    }
+}
+
+/// The first value of the attribute `name` in the rest of a tag.
+pub(crate) fn attribute<'a>(attributes: &'a [u8], name: &str) -> Option<&'a [u8]> {
+    Attributes(attributes)
+        .find(|found| found.0.eq_ignore_ascii_case(name.as_bytes()))
+        .map(|found| found.1)
+}
+
+/// Names and values. Afterwards the rest starts with `>`, or is empty if the tag never ends.
+struct Attributes<'a>(&'a [u8]);
+
+impl<'a> Iterator for Attributes<'a> {
+    type Item = (&'a [u8], &'a [u8]);
+
+    fn next(&mut self) -> Option<Self::Item> {
+        let rest = until(self.0, |byte| !byte.is_ascii_whitespace() && byte != b'/').1;
+        self.0 = rest;
+        if *rest.first()? == b'>' {
+            return None;
+        }
+        let (name, rest) =
+            rest.split_at(1 + until(&rest[1..], |byte| ends_name(byte) || byte == b'=').0.len());
+        let value;
+        (value, self.0) =
+            match rest.trim_ascii_start().strip_prefix(b"=").map(<[u8]>::trim_ascii_start) {
+                None => (&[][..], rest),
+                Some([quote @ (b'"' | b'\''), rest @ ..]) => memchr(*quote, rest)
+                    .map_or((&[][..], &[][..]), |end| (&rest[..end], &rest[end + 1..])),
+                Some(rest) => until(rest, |byte| byte.is_ascii_whitespace() || byte == b'>'),
+            };
+        Some((name, value))
+    }
+}
+
+pub(crate) fn until(bytes: &[u8], stop: impl Fn(u8) -> bool) -> (&[u8], &[u8]) {
+    bytes.split_at(bytes.iter().position(|&byte| stop(byte)).unwrap_or(bytes.len()))
+}
+
+fn ends_name(byte: u8) -> bool {
+    byte.is_ascii_whitespace() || byte == b'/' || byte == b'>'
+}
+
+/// Whether `bytes` start with exactly this element name.
+pub(crate) fn names(bytes: &[u8], name: &str) -> bool {
+    starts_with_ignoring_case(bytes, name)
+        && bytes.get(name.len()).is_some_and(|&byte| ends_name(byte))
+}
+
+pub(crate) struct Tags<'a> {
+    bytes: &'a [u8],
+    position: usize,
+    in_svg: bool,
+    /// The text before the tag that was just returned, or before the end.
+    pub text: Range<usize>,
+}
+
+impl<'a> Tags<'a> {
+    pub fn new(bytes: &'a [u8]) -> Self {
+        Self { bytes, position: 0, in_svg: false, text: 0..0 }
+    }
+
+    /// The next tag at a place that `find` picks. It must pick comments and raw text too.
+    pub fn next_found(&mut self, find: fn(&[u8]) -> Option<usize>) -> Option<Tag<'a>> {
+        self.position += find(&self.bytes[self.position..])?;
+        self.next()
+    }
+}
+
+impl<'a> Iterator for Tags<'a> {
+    /// Comments, doctypes and processing instructions come as nameless end tags.
+    type Item = Tag<'a>;
+
+    fn next(&mut self) -> Option<Tag<'a>> {
+        let (bytes, from) = (self.bytes, self.position);
+        let opens = |&at: &usize| {
+            bytes.get(at + 1).is_some_and(|&b| b.is_ascii_alphabetic() || b"/!?".contains(&b))
+        };
+        let start = memchr::memchr_iter(b'<', &bytes[from..]).map(|at| from + at).find(opens);
+        self.text = from..start.unwrap_or(bytes.len());
+        self.position = bytes.len();
+        let start = start?;
+        let rest = &bytes[start + 1..];
+        let (is_end, named) = rest.strip_prefix(b"/").map_or((false, rest), |named| (true, named));
+        if !named.first().is_some_and(u8::is_ascii_alphabetic) {
+            let length = match rest {
+                [b'!', b'-', b'-', ..] => comment_length(&bytes[start..])?,
+                _ if self.in_svg && rest.starts_with(b"![CDATA[") => {
+                    memmem::find(rest, b"]]>")? + 4
+                }
+                _ => memchr(b'>', rest)? + 2,
+            };
+            self.position = start + length;
+            return Some(Tag {
+                name: b"",
+                is_end: true,
+                range: start..self.position,
+                attributes: b"",
+                content: b"",
+            });
+        }
+        let (name, attributes) = until(named, ends_name);
+        let mut walk = Attributes(attributes);
+        walk.by_ref().for_each(drop);
+        let end = bytes.len() - walk.0.strip_prefix(b">")?.len();
+        let mut tag = Tag { name, is_end, range: start..end, attributes, content: b"" };
+        // In SVG, a tag can close itself.
+        let has_content = !(is_end || self.in_svg && bytes[end - 2] == b'/');
+        if tag.is("svg") {
+            self.in_svg = !is_end;
+        } else if has_content && tag.is("plaintext") {
+            tag.content = &bytes[end..];
+        } else if has_content && let Some(name) = RAW_TEXT.iter().find(|name| tag.is(name)) {
+            tag.content = &bytes[end..end + raw_text_length(&bytes[end..], name)];
+        }
+        self.position = end + tag.content.len();
+        Some(tag)
+    }
+}
+
+/// The length of the comment that `bytes` start with, if it ends.
+pub(crate) fn comment_length(bytes: &[u8]) -> Option<usize> {
+    // The dashes may be shared, as in `<!-->`.
+    let ends =
+        |&at: &usize| bytes[2..at].ends_with(b"--") || (at >= 7 && bytes[..at].ends_with(b"--!"));
+    memchr::memchr_iter(b'>', bytes).find(ends).map(|at| at + 1)
+}
+
+finder!(fn find_closing, |[a, b, _, _]| (a == b'<') & ((b == b'/') | (b == b'!')));
+
+/// How far the text of the element `name` goes.
+pub(crate) fn raw_text_length(bytes: &[u8], name: &str) -> usize {
+    let mut from = 0;
+    while let Some(at) = find_closing(&bytes[from..]).map(|at| from + at) {
+        if bytes[at + 1] == b'/' && names(&bytes[at + 2..], name) {
+            return at;
+        }
+        from = at + 2;
+        if name == "script" && bytes[at..].starts_with(b"<!--") {
+            from += escaped_script_length(&bytes[from..]);
+        }
+    }
+    bytes.len()
+}
+
+/// Inside a script's `<!--`, a written `<script>` hides its own end tag.
+fn escaped_script_length(bytes: &[u8]) -> usize {
+    let mut is_nested = false;
+    for at in memchr::memchr2_iter(b'<', b'>', bytes) {
+        if bytes[..=at].ends_with(b"-->") {
+            return at;
+        } else if names(&bytes[at..], "<script") {
+            is_nested = true;
+        } else if names(&bytes[at..], "</script") && !std::mem::take(&mut is_nested) {
+            return at;
+        }
+    }
+    bytes.len()
+}
+
+/// The character of the reference that `bytes` start with, and the reference's length.
+pub(crate) fn reference(bytes: &[u8]) -> Option<(char, usize)> {
+    let rest = bytes[..bytes.len().min(LONGEST_REFERENCE)].strip_prefix(b"&")?;
+    let (radix, skip) = match rest {
+        [b'#', b'x' | b'X', ..] => (16, 2),
+        [b'#', ..] => (10, 1),
+        _ => {
+            let (name, after) = until(rest, |byte| !byte.is_ascii_alphanumeric());
+            after.strip_prefix(b";")?;
+            let row = NAMED.binary_search_by(|row| row[0].as_bytes().cmp(name)).ok()?;
+            return Some((data::code_point(NAMED[row][1]), name.len() + 2));
+        }
+    };
+    let (digits, after) = until(&rest[skip..], |byte| !char::from(byte).is_digit(radix));
+    let character = match u32::from_str_radix(str::from_utf8(digits).ok()?, radix).ok()? {
+        code @ 0x80..0xA0 => crate::Charset::WINDOWS_1252.single_bytes()?[code as usize],
+        code => char::from_u32(code)?,
+    };
+    Some((character, 1 + skip + digits.len() + usize::from(after.starts_with(b";"))))
+}
+
+/// An attribute's value with its character references resolved.
+pub(crate) fn unescape(mut value: &str) -> String {
+    let mut text = String::with_capacity(value.len());
+    while let Some(at) = value.find('&') {
+        let (character, length) = reference(&value.as_bytes()[at..]).unwrap_or(('&', 1));
+        text.push_str(&value[..at]);
+        text.push(character);
+        value = &value[at + length..];
+    }
+    text + value
+}

@@ -1,0 +1,123 @@
+//! The languages of data/languages.tsv, and what a word costs in each.
+
+use super::{Cost, NAT, Word, cost, ngrams::Ngrams, token::Token};
+use crate::{Charset, data, encoding::labels};
+use std::sync::LazyLock;
+
+/// A word of another language costs this, and its cost in the pooled model.
+const FOREIGN_WORD: Cost = 4 * NAT;
+/// A Latin word in text of another script.
+const LATIN_WORD: Cost = 2 * NAT;
+
+pub(crate) struct Language {
+    tag: &'static str,
+    pub is_latin: bool,
+    /// Whether words run on without spaces, so that Latin letters may touch the script's own.
+    is_unspaced: bool,
+    pub prior: Cost,
+    pub tlds: Vec<&'static str>,
+    /// Its legacy encodings, with the cost of each given the language.
+    pub encodings: Vec<(Charset, Cost)>,
+    /// Its column in the table of ASCII trigrams.
+    pub lane: usize,
+    ngrams: Ngrams,
+}
+
+pub(crate) static LANGUAGES: LazyLock<Vec<Language>> = LazyLock::new(|| {
+    let encoding = |cell: &str| {
+        cell.split_once(':').and_then(|(name, nats)| Some((labels::named(name)?, cost(nats))))
+    };
+    let mut lanes = 0..;
+    let rows = data::rows(include_str!("../../data/languages.tsv")).enumerate();
+    rows.map(|(index, [tag, script, prior, tlds, encodings])| Language {
+        tag,
+        is_latin: script == "Latn",
+        is_unspaced: matches!(script, "Hani" | "Jpan" | "Kore"),
+        prior: cost(prior),
+        tlds: tlds.split_whitespace().collect(),
+        encodings: encodings
+            .split_whitespace()
+            .map(|cell| encoding(cell).expect("a known encoding in data/"))
+            .collect(),
+        lane: if script == "Latn" { lanes.next().unwrap_or(0) } else { 0 },
+        ngrams: Ngrams::section(index),
+    })
+    .collect()
+});
+
+/// The model of all Latin-script languages together, which is the last.
+fn pooled() -> &'static Language {
+    &LANGUAGES[LANGUAGES.len() - 1]
+}
+
+impl Language {
+    /// The BCP 47 tag. `None` for the pooled model.
+    pub fn tag(&self) -> Option<&'static str> {
+        self.tag.split("-x-").next().filter(|&tag| tag != "und")
+    }
+
+    /// Whether a declared tag names this language.
+    pub fn is_named_by(&self, tag: &str) -> bool {
+        let primary = |tag: &'_ str| -> [u8; 3] {
+            let mut bytes =
+                tag.bytes().take_while(u8::is_ascii_alphabetic).map(|b| b.to_ascii_lowercase());
+            match std::array::from_fn(|_| bytes.next().unwrap_or(0)) {
+                [b'n', b'o', 0] => *b"nb\0",
+                [b'i', b'w', 0] => *b"he\0",
+                other => other,
+            }
+        };
+        primary(self.tag) == primary(tag)
+    }
+
+    /// What a character costs out of context.
+    pub fn character_cost(&self, character: char) -> Cost {
+        match Token::of(character) {
+            Token::Letter { letter: '\'', extra, .. } => 4 * NAT + extra,
+            Token::Letter { letter, is_upper, .. } => {
+                self.ngrams.letter_cost(letter) + Cost::from(is_upper) * NAT
+            }
+            Token::Symbol(symbol) => symbol.cost - NAT,
+            Token::Space => 0,
+        }
+    }
+
+    pub fn cost_of(&self, word: &Word) -> Cost {
+        if !self.is_latin {
+            return word.extra + self.cost_of_mixed(&word.letters);
+        }
+        let own = self.ngrams.cost_of(&word.letters);
+        // Only a poor fit can be bettered by calling the word foreign.
+        let is_poor = own > 3 * NAT * word.letters.len() as Cost + FOREIGN_WORD;
+        word.extra
+            + if is_poor {
+                own.min(FOREIGN_WORD + word.pooled_cost(|letters| pooled().ngrams.cost_of(letters)))
+            } else {
+                own
+            }
+    }
+
+    /// Runs of ASCII letters go to the pooled model, and pay for touching the script's own.
+    fn cost_of_mixed(&self, mut letters: &[char]) -> Cost {
+        let touch = if self.is_unspaced { 3 * NAT } else { 8 * NAT };
+        let mut total = 0;
+        while let Some(first) = letters.first() {
+            let is_ascii = first.is_ascii();
+            let switches = |letter: &char| {
+                if is_ascii { !letter.is_ascii() } else { letter.is_ascii_alphabetic() }
+            };
+            let run;
+            (run, letters) =
+                letters.split_at(letters.iter().position(switches).unwrap_or(letters.len()));
+            total += if is_ascii {
+                LATIN_WORD + pooled().ngrams.cost_of(run)
+            } else {
+                self.ngrams.cost_of(run)
+            };
+            if !letters.is_empty() && run.last() != Some(&' ') {
+                total += touch;
+            }
+        }
+        total
+    }
+}

@@ -1,0 +1,189 @@
+//! Splits a word into what the n-grams see, which is its letters in lower case, and what is the
+//! same in every language: its letter case and its symbols.
+//!
+//! scripts/model/ngrams.py cuts and folds the training text in the same way.
+
+use super::{Cost, NAT, cost};
+use crate::data;
+use std::{cell::Cell, ops::RangeInclusive, sync::LazyLock};
+use unicode_normalization::UnicodeNormalization;
+
+const SOFT_HYPHEN: char = '\u{AD}';
+/// Rules and frames repeat a symbol, so a repeat costs little. Not so controls and errors.
+const REPEAT: Cost = NAT;
+const DEAREST_REPEATABLE: Cost = 13 * NAT;
+
+/// A row of data/symbols.tsv: the cost for each word of text, and what its neighbours add.
+pub(super) struct Symbol {
+    ranges: Vec<RangeInclusive<char>>,
+    pub cost: Cost,
+    after_letter: Cost,
+    before_letter: Cost,
+    inside_word: Cost,
+}
+
+static SYMBOLS: LazyLock<Vec<Symbol>> = LazyLock::new(|| {
+    let range = |span: &str| {
+        let (first, last) = span.split_once('-').unwrap_or((span, span));
+        data::code_point(first)..=data::code_point(last)
+    };
+    let symbol = |[spans, own, after, before, inside]: [&str; 5]| Symbol {
+        ranges: spans.split(' ').map(range).collect(),
+        cost: cost(own),
+        after_letter: cost(after),
+        before_letter: cost(before),
+        inside_word: cost(inside),
+    };
+    data::rows(include_str!("../../data/symbols.tsv")).map(symbol).collect()
+});
+
+/// The alphabets that single-byte encodings mostly hold.
+static LOW_TOKENS: LazyLock<Vec<Token>> =
+    LazyLock::new(|| ('\0'..'\u{700}').map(Token::classify).collect());
+
+#[derive(Clone, Copy)]
+pub(super) enum Token {
+    Letter { letter: char, is_upper: bool, is_lower: bool, extra: Cost },
+    Symbol(&'static Symbol),
+    Space,
+}
+
+impl Token {
+    #[inline]
+    pub fn of(character: char) -> Self {
+        match character {
+            '\0'..'\u{700}' => LOW_TOKENS[character as usize],
+            '\u{700}'..'\u{10A0}' | '\u{3001}'..'\u{A000}' | '\u{AC00}'..'\u{D7A4}'
+                if character != '฿' =>
+            {
+                Self::Letter { letter: character, is_upper: false, is_lower: false, extra: 0 }
+            }
+            _ => Self::classify(character),
+        }
+    }
+
+    fn classify(character: char) -> Self {
+        let (letter, extra) = match character.to_lowercase().next().unwrap_or(character) {
+            '’' => ('\'', NAT / 2),
+            '´' => ('\'', 4 * NAT),
+            'ș' => ('ş', 0),
+            'ț' => ('ţ', 0),
+            'ی' => ('ي', 0),
+            'ک' => ('ك', 0),
+            letter => (letter, 0),
+        };
+        let holds = |symbol: &&Symbol| symbol.ranges.iter().any(|range| range.contains(&letter));
+        match SYMBOLS.iter().find(holds) {
+            Some(symbol) => Self::Symbol(symbol),
+            None if letter.is_ascii() && !letter.is_ascii_alphabetic() && letter != '\'' => {
+                Self::Space
+            }
+            None => Self::Letter {
+                letter,
+                is_upper: character.is_uppercase(),
+                is_lower: character.is_lowercase(),
+                extra,
+            },
+        }
+    }
+}
+
+/// The letter case of a word so far.
+#[derive(Clone, Copy)]
+enum Case {
+    Start,
+    Lower,
+    Capital,
+    Capitals,
+}
+
+impl Case {
+    fn next(self, is_upper: bool) -> (Self, Cost) {
+        match (self, is_upper) {
+            (Self::Start, false) => (Self::Lower, 3),
+            (Self::Start, true) => (Self::Capital, 14),
+            (Self::Lower, false) => (Self::Lower, 0),
+            (Self::Lower, true) => (Self::Capital, 60),
+            (Self::Capital, false) => (Self::Lower, 2),
+            (Self::Capital, true) => (Self::Capitals, 20),
+            (Self::Capitals, false) => (Self::Lower, 45),
+            (Self::Capitals, true) => (Self::Capitals, 0),
+        }
+    }
+}
+
+#[derive(Default)]
+pub(crate) struct Word {
+    /// With a space at its end, and wherever a symbol divides it.
+    pub(super) letters: Vec<char>,
+    /// The cost of its letter case and its symbols.
+    pub(super) extra: Cost,
+    pooled: Cell<Option<Cost>>,
+}
+
+impl Word {
+    /// Replaces the word. With `is_cut`, it goes on past `text`.
+    pub fn read(&mut self, text: impl Iterator<Item = char> + Clone, is_cut: bool) {
+        // windows-1258 writes Vietnamese tones as marks of their own.
+        match text.clone().any(|c| matches!(c, '\u{300}'..='\u{323}')) {
+            true => self.read_composed(text.nfc(), is_cut),
+            false => self.read_composed(text, is_cut),
+        }
+    }
+
+    fn read_composed(&mut self, text: impl Iterator<Item = char>, is_cut: bool) {
+        self.letters.clear();
+        self.extra = 0;
+        self.pooled.set(None);
+        let mut case = Case::Start;
+        // The symbol just read, and whether a letter came right before it.
+        let mut last_symbol: Option<(&Symbol, bool)> = None;
+        for character in text {
+            let after_letter = self.letters.last().is_some_and(|&last| last != ' ');
+            match Token::of(character) {
+                Token::Letter { letter, is_upper, is_lower, extra } => {
+                    let case_cost;
+                    (case, case_cost) =
+                        if is_upper || is_lower { case.next(is_upper) } else { (Case::Start, 0) };
+                    let touch = last_symbol.take().map_or(0, |(symbol, is_inside)| {
+                        symbol.before_letter + if is_inside { symbol.inside_word } else { 0 }
+                    });
+                    self.extra += extra + case_cost + touch;
+                    self.letters.push(letter);
+                    continue;
+                }
+                Token::Symbol(symbol) if character == SOFT_HYPHEN && after_letter => {
+                    self.extra += symbol.cost;
+                    continue;
+                }
+                Token::Symbol(symbol) => {
+                    let repeats = last_symbol.is_some_and(|last| std::ptr::eq(last.0, symbol));
+                    self.extra += if repeats && symbol.cost <= DEAREST_REPEATABLE {
+                        REPEAT
+                    } else {
+                        symbol.cost
+                    };
+                    self.extra += if after_letter { symbol.after_letter } else { 0 };
+                    last_symbol = Some((symbol, after_letter));
+                }
+                Token::Space => last_symbol = None,
+            }
+            case = Case::Start;
+            self.letters.extend(after_letter.then_some(' '));
+        }
+        if !is_cut && self.letters.last().is_some_and(|&last| last != ' ') {
+            self.letters.push(' ');
+        }
+    }
+
+    pub fn add(&mut self, cost: Cost) {
+        self.extra += cost;
+    }
+
+    /// Several languages ask for this, so it is worked out once.
+    pub(super) fn pooled_cost(&self, work_out: impl FnOnce(&[char]) -> Cost) -> Cost {
+        let cost = self.pooled.get().unwrap_or_else(|| work_out(&self.letters));
+        self.pooled.set(Some(cost));
+        cost
+    }
+}

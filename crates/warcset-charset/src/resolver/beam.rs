@@ -1,0 +1,146 @@
+//! Weighs hypotheses word by word, drops those that fall behind, and reads on only while in doubt.
+
+use super::{
+    Bytes,
+    hypotheses::Hypothesis,
+    sample::{Piece, Sampler},
+};
+use crate::{
+    Charset,
+    encoding::Output,
+    model::{Cost, NAT, Word},
+};
+
+/// A hypothesis this far behind is dropped.
+const WIDTH: Cost = 24 * NAT;
+/// With every other text this far behind, more words would not change the answer.
+const SETTLED: Cost = 14 * NAT;
+/// The most that one word can count against a hypothesis, and what each non-ASCII byte adds.
+/// Pages hold stray bytes, foreign names and pasted text.
+const ONE_WORD: Cost = 9 * NAT;
+const ONE_BYTE: Cost = 6;
+/// What bytes cost in an encoding that no hypothesis knows.
+const NOISE_ASCII: Cost = 33;
+const NOISE_NON_ASCII: Cost = 62;
+const NOISE_WORD: Cost = 3 * NAT;
+const ROUNDS: usize = 12;
+const TELLING_WORDS: usize = 4;
+const MORE_BYTES: usize = 128;
+
+pub(super) struct Beam {
+    /// Never empty.
+    pub alive: Vec<Hypothesis>,
+    /// The cost of the same words as noise.
+    pub noise: Cost,
+    sampled: [bool; 256],
+    word: Word,
+    output: Output,
+    costs: Vec<Cost>,
+}
+
+impl Beam {
+    pub fn new(alive: Vec<Hypothesis>) -> Self {
+        Self {
+            alive,
+            noise: 0,
+            sampled: [false; 256],
+            word: Word::default(),
+            output: Output::default(),
+            costs: Vec::new(),
+        }
+    }
+
+    pub fn leader(&self) -> &Hypothesis {
+        self.alive
+            .iter()
+            .min_by_key(|hypothesis| hypothesis.cost)
+            .expect("the leader is never dropped")
+    }
+
+    pub fn search<'a>(
+        &mut self,
+        mut pieces: Vec<Piece<'a>>,
+        sampler: &mut Sampler<'a>,
+        bytes: &Bytes,
+    ) {
+        for _ in 0..ROUNDS {
+            pieces.iter().for_each(|piece| self.weigh(piece));
+            pieces = self.telling_words(sampler, bytes);
+            if pieces.is_empty() {
+                break;
+            }
+        }
+    }
+
+    /// Words that could tell the leader from its rivals. None if it is safe.
+    fn telling_words<'a>(&self, sampler: &mut Sampler<'a>, bytes: &Bytes) -> Vec<Piece<'a>> {
+        let leader = self.leader();
+        let (mut telling, mut needs_any) = (Vec::new(), false);
+        for rivals in self.alive.chunk_by(|a, b| a.charset == b.charset) {
+            let rival = rivals[0].charset;
+            let is_close = rivals.iter().any(|rival| rival.cost - leader.cost < SETTLED);
+            match bytes.differences(leader.charset, rival) {
+                Some(differences) => telling.extend(
+                    differences.filter(|&byte| is_close || !self.sampled[usize::from(byte)]),
+                ),
+                None => needs_any |= is_close && !bytes.agree(leader.charset, rival),
+            }
+        }
+        telling.sort_unstable_by_key(|&byte| {
+            (self.sampled[usize::from(byte)], std::cmp::Reverse(bytes.count(byte)), byte)
+        });
+        telling.dedup();
+        let mut pieces: Vec<_> = telling
+            .into_iter()
+            .filter_map(|byte| sampler.word_with(byte))
+            .take(TELLING_WORDS)
+            .collect();
+        if needs_any || leader.cost > self.noise {
+            pieces.extend(sampler.more_words(MORE_BYTES));
+        }
+        pieces
+    }
+
+    fn weigh(&mut self, piece: &Piece) {
+        piece.bytes.iter().for_each(|&byte| self.sampled[usize::from(byte)] = true);
+        self.costs.clear();
+        for fellows in self.alive.chunk_by(|a, b| a.charset == b.charset) {
+            read(fellows[0].charset, piece, &mut self.output, &mut self.word);
+            self.costs
+                .extend(fellows.iter().map(|hypothesis| hypothesis.language.cost_of(&self.word)));
+        }
+        let non_ascii = piece.bytes.iter().filter(|byte| !byte.is_ascii()).count() as Cost;
+        let noise = NOISE_WORD
+            + NOISE_NON_ASCII * non_ascii
+            + NOISE_ASCII * (piece.bytes.len() as Cost - non_ascii);
+        let least = self.costs.iter().copied().min().unwrap_or(0);
+        let most = least + ONE_WORD + ONE_BYTE * non_ascii;
+        self.noise += noise.clamp(least - ONE_WORD / 3, most);
+        self.alive
+            .iter_mut()
+            .zip(&self.costs)
+            .for_each(|(hypothesis, &cost)| hypothesis.cost += cost.min(most));
+        let limit = self.leader().cost + WIDTH;
+        self.alive.retain(|hypothesis| hypothesis.cost <= limit);
+    }
+}
+
+fn read(charset: Charset, piece: &Piece, output: &mut Output, word: &mut Word) {
+    if let Some(characters) = charset.single_bytes() {
+        return word
+            .read(piece.bytes.iter().map(|&byte| characters[usize::from(byte)]), piece.is_cut);
+    }
+    output.text.clear();
+    output.errors = 0;
+    charset.decode_into(piece.bytes, output);
+    let text = &*output.text;
+    // Half a character at a cut is no error, but it is a byte that others had to explain.
+    if piece.is_cut
+        && output.errors == 0
+        && let Some(whole) = text.strip_suffix(char::REPLACEMENT_CHARACTER)
+    {
+        word.read(whole.chars(), true);
+        return word.add(NOISE_NON_ASCII);
+    }
+    word.read(text.chars(), piece.is_cut);
+}

@@ -1,0 +1,51 @@
+//! Which non-ASCII bytes a body holds. That settles whether two single-byte encodings differ on it.
+
+use crate::{Charset, search};
+
+pub(crate) struct Bytes {
+    counts: [u32; 256],
+    /// The non-ASCII bytes that occur.
+    pub(super) present: Vec<u8>,
+}
+
+impl Bytes {
+    pub fn of(body: &[u8]) -> Self {
+        let counts = search::histogram(Charset::UTF_8.without_bom(body));
+        Self {
+            present: (0x80..=0xFF).filter(|&byte| counts[usize::from(byte)] > 0).collect(),
+            counts,
+        }
+    }
+
+    pub fn has(&self, byte: u8) -> bool {
+        self.count(byte) > 0
+    }
+
+    pub(super) fn count(&self, byte: u8) -> u32 {
+        self.counts[usize::from(byte)]
+    }
+
+    /// The bytes that two single-byte encodings read differently. `None` for other encodings.
+    pub(super) fn differences(&self, a: Charset, b: Charset) -> Option<impl Iterator<Item = u8>> {
+        let (a, b) = (a.single_bytes()?, b.single_bytes()?);
+        Some(
+            self.present
+                .iter()
+                .copied()
+                .filter(|&byte| a[usize::from(byte)] != b[usize::from(byte)]),
+        )
+    }
+
+    /// Whether two encodings are sure to give the same text.
+    pub fn agree(&self, a: Charset, b: Charset) -> bool {
+        let is_gbk = |charset| matches!(charset, Charset::GBK | Charset::GB18030);
+        let share_ascii = |c: Charset| {
+            !c.is_font_scoped() && c.single_bytes().is_some_and(|map| map[0x41] == 'A')
+        };
+        a == b
+            || (is_gbk(a) && is_gbk(b))
+            || (self.differences(a, b).is_some_and(|mut bytes| bytes.next().is_none())
+                && share_ascii(a)
+                && share_ascii(b))
+    }
+}

@@ -1,0 +1,102 @@
+//! Whether a page's text depends on the font that it names.
+
+use super::Decision;
+use crate::{
+    Charset, Evidence, Kind, Source,
+    encoding::{Output, font_spans},
+    model::{self, Fit},
+};
+
+const SAMPLE: usize = 1024;
+/// Latin text in a font of another script is real if it fits some language this well.
+const READS_AS_WRITTEN: f32 = 3.2;
+/// The confidence that bytes in a font without a table read as their author meant: next to none.
+const UNDECODABLE: f32 = 0.01;
+
+/// The encoding that is weighed in place of a font's variant of it.
+pub(super) fn plain_twin(charset: Charset) -> Charset {
+    match charset {
+        Charset::TCVN3_CAPS => Charset::TCVN3,
+        Charset::ARMSCII_8_FONT => Charset::ARMSCII_8,
+        other => other,
+    }
+}
+
+/// The start of the text in the font, read as `charset`.
+fn text_in_font(body: &[u8], font: Charset, charset: Charset) -> String {
+    let mut output = Output::default();
+    for span in font_spans(font, body) {
+        charset.decode_into(&body[span.start..span.end.min(span.start + SAMPLE)], &mut output);
+        output.text.push(' ');
+        if output.text.len() >= SAMPLE {
+            break;
+        }
+    }
+    crate::markup::unescape(&output.text)
+}
+
+fn fit(text: &str) -> Option<Fit> {
+    Fit::of(model::words(text))
+}
+
+/// A font encoding that reuses ASCII letters, if the text in that font reads better through it.
+pub(super) fn in_ascii_letters(body: &[u8], evidence: &Evidence) -> Option<Decision> {
+    let font = evidence.font.as_ref().filter(|_| evidence.kind != Kind::Css)?.encoding;
+    if !font.is_font_scoped() || plain_twin(font) != font {
+        return None;
+    }
+    let as_written = fit(&text_in_font(body, font, Charset::WINDOWS_1252))?;
+    let in_font = fit(&text_in_font(body, font, font))?;
+    let lead = as_written.nats_per_letter - in_font.nats_per_letter;
+    (lead > 0.0 && in_font.is_plausible()).then(|| Decision {
+        confidence: 1.0 / (1.0 + (-8.0 * lead).exp()),
+        language: in_font.language.tag(),
+        ..Decision::sure(font, Source::Font)
+    })
+}
+
+/// Browsers passed such bytes to the font as windows-1252, and so do we.
+pub(super) fn without_decoder(
+    body: &[u8],
+    evidence: &Evidence,
+    decision: &Decision,
+) -> Option<Decision> {
+    let font = evidence
+        .font
+        .as_ref()
+        .filter(|font| !font.encoding.has_decoder() && evidence.kind != Kind::Css)?;
+    let best = fit(&text_in_font(body, font.encoding, decision.charset))?;
+    let is_language = if best.language.is_latin {
+        best.nats_per_letter <= READS_AS_WRITTEN
+    } else {
+        best.is_plausible()
+    };
+    (!is_language && decision.charset != Charset::UTF_8 && decision.charset.has_decoder()).then(
+        || Decision {
+            confidence: UNDECODABLE,
+            ..Decision::sure(Charset::WINDOWS_1252, Source::Font)
+        },
+    )
+}
+
+/// Whether a browser without the font would show other letters than the author meant.
+pub(crate) fn text_depends_on_font(body: &[u8], evidence: &Evidence, decision: &Decision) -> bool {
+    let Some(font) = evidence.font.as_ref().filter(|_| evidence.kind != Kind::Css) else {
+        return false;
+    };
+    if decision.source == Source::Font || plain_twin(font.encoding) == decision.charset {
+        return true;
+    }
+    let text = text_in_font(body, font.encoding, decision.charset);
+    match font.encoding.name() {
+        // It reassigns Unicode's own Myanmar letters.
+        "ZAWGYI" => text.contains(|c| ('\u{1000}'..='\u{109F}').contains(&c)),
+        // Such a font leaves ASCII as it is.
+        _ if text.is_ascii() && font.encoding.has_decoder() => false,
+        _ => {
+            let is_glyph_codes =
+                !text.contains(|c| matches!(c, '\u{370}'..='\u{1FFF}' | '\u{2E80}'..));
+            is_glyph_codes && fit(&text).is_some_and(|fit| fit.nats_per_letter > READS_AS_WRITTEN)
+        }
+    }
+}

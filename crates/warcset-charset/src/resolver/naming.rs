@@ -1,0 +1,134 @@
+//! From weighed hypotheses to an answer: one name for each distinct text, and its probability.
+
+use super::{Bytes, Candidate, Decision, beam::Beam, hypotheses::Hypothesis, priors::Priors};
+use crate::{
+    Charset, Source,
+    model::{Cost, NAT},
+    search::{finder, within},
+};
+
+/// chardetng's guess, which rests on much the same evidence as the model's.
+const DETECTOR: Cost = NAT / 2;
+/// Words are not independent, so their summed costs overstate the odds. Set on held-out text.
+const TEMPERATURE: f32 = 1.1;
+/// The prior against an encoding that no hypothesis knows.
+const UNKNOWN_ENCODING: Cost = 22 * NAT;
+const LEAST_LISTED: f32 = 0.001;
+const MOST_LISTED: usize = 5;
+
+/// The hypotheses that give one text, best first.
+struct Reading<'a> {
+    hypotheses: Vec<&'a Hypothesis>,
+    weight: f32,
+}
+
+pub(super) fn decide(beam: &Beam, bytes: &Bytes, priors: &Priors, detected: Charset) -> Decision {
+    let least = beam.leader().cost;
+    let weight =
+        |cost: Cost| ((least - cost).min(50 * NAT) as f32 / NAT as f32 / TEMPERATURE).exp();
+    let mut ranked: Vec<&Hypothesis> = beam.alive.iter().collect();
+    ranked.sort_by_key(|hypothesis| hypothesis.cost);
+    let mut readings: Vec<Reading> = Vec::new();
+    for hypothesis in ranked {
+        let is_same =
+            |reading: &Reading| bytes.agree(reading.hypotheses[0].charset, hypothesis.charset);
+        let at = readings.iter().position(is_same).unwrap_or_else(|| {
+            readings.push(Reading { hypotheses: Vec::new(), weight: 0.0 });
+            readings.len() - 1
+        });
+        readings[at].hypotheses.push(hypothesis);
+        readings[at].weight += weight(hypothesis.cost);
+    }
+    for reading in
+        readings.iter_mut().filter(|reading| bytes.agree(reading.hypotheses[0].charset, detected))
+    {
+        reading.weight *= weight(least - DETECTOR);
+    }
+    readings.sort_by(|a, b| b.weight.total_cmp(&a.weight));
+    let known: f32 = readings.iter().map(|reading| reading.weight).sum();
+
+    // If a label names an encoding that has no decoder, noise is just what its text would look like.
+    if let Some(named) = priors.named.iter().find(|named| !named.charset.has_decoder()) {
+        let unknown = weight(beam.noise - named.bonus);
+        if unknown > known {
+            return Decision {
+                confidence: unknown / (unknown + known),
+                ..Decision::sure(named.charset, named.source)
+            };
+        }
+    }
+    let total = known + weight(beam.noise + UNKNOWN_ENCODING);
+    let candidate = |reading: &Reading| Candidate {
+        charset: name(reading, bytes, priors).0,
+        probability: reading.weight / total,
+    };
+    let listed = readings
+        .iter()
+        .take(MOST_LISTED)
+        .take_while(|reading| reading.weight / known >= LEAST_LISTED);
+    let (best, has_rival) = (&readings[0], listed.clone().count() > 1);
+    let (charset, source) = name(best, bytes, priors);
+    Decision {
+        charset,
+        source,
+        confidence: best.weight / total,
+        candidates: if has_rival || best.weight / total < 1.0 - LEAST_LISTED {
+            listed.map(candidate).collect()
+        } else {
+            Vec::new()
+        },
+        language: best.hypotheses[0].language.tag(),
+    }
+}
+
+finder!(fn find_four_bytes, non_ascii, |[a, b, c, d]| (a > 0x80) & within(b, b'0', b'9') & (c > 0x80) & within(d, b'0', b'9'));
+
+/// Among encodings that give the same text: the declared one, else the commonest for the language.
+fn name(reading: &Reading, bytes: &Bytes, priors: &Priors) -> (Charset, Source) {
+    let best = reading.hypotheses[0].charset;
+    let by_font = priors.evidence.font.as_ref().map(|font| font.encoding);
+    let named = priors
+        .named
+        .iter()
+        .find(|named| named.source != Source::Model && bytes.agree(named.charset, best));
+    let (charset, source) = match named {
+        Some(named) if named.source == Source::Font => (by_font.unwrap_or(best), Source::Font),
+        Some(named) => (named.charset, named.source),
+        None => (commonest(reading, bytes, priors), Source::Model),
+    };
+    let is_declared = !matches!(source, Source::Model | Source::Site | Source::Referrer);
+    match charset {
+        Charset::GBK if !is_declared && find_four_bytes(priors.body).is_some() => {
+            (Charset::GB18030, source)
+        }
+        _ => (charset, source),
+    }
+}
+
+fn commonest(reading: &Reading, bytes: &Bytes, priors: &Priors) -> Charset {
+    let best = reading.hypotheses[0];
+    let of_language =
+        best.language.encodings.iter().filter(|known| bytes.agree(known.0, best.charset));
+    let of_reading = reading.hypotheses.iter().map(|hypothesis| hypothesis.charset);
+    // A tie takes the name that every browser knows.
+    let usual =
+        of_language.min_by_key(|known| (!known.0.is_standard(), known.1)).map(|known| known.0);
+    let charset = usual
+        .into_iter()
+        .chain(of_reading)
+        .find(|charset| charset.is_standard())
+        .or(usual)
+        .unwrap_or(best.charset);
+    if matches!(charset, Charset::KOI8_R | Charset::KOI8_U)
+        && bytes.agree(Charset::KOI8_R, Charset::KOI8_U)
+    {
+        // Where the TLD says nothing, KOI8-U is the safe name, as it reads both languages.
+        let is_ukrainian = matches!(priors.evidence.tld.as_deref(), Some("ua" | "xn--j1amh"));
+        return if is_ukrainian || priors.evidence.tld_mode == "Generic" {
+            Charset::KOI8_U
+        } else {
+            Charset::KOI8_R
+        };
+    }
+    charset
+}

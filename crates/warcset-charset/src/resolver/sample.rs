@@ -1,0 +1,168 @@
+//! Picks the words to weigh: distinct ones that hold a non-ASCII byte, from all over the body.
+
+use crate::search::{next_non_ascii, starts_with_ignoring_case};
+use std::ops::Range;
+
+/// Words are drawn in turn from this many parts, so that one odd stretch cannot decide.
+const PARTS: usize = 6;
+const FIRST_BYTES: usize = 96;
+const LONGEST_WORD: usize = 36;
+const LONGEST_LEAD: usize = 16;
+/// How many words may be passed over as repeats in one draw.
+const MOST_REPEATS: usize = 200;
+const CONTEXT_BYTES: usize = 48;
+
+#[derive(Clone)]
+pub(super) struct Piece<'a> {
+    pub bytes: &'a [u8],
+    /// Whether the word goes on past these bytes.
+    pub is_cut: bool,
+    start: usize,
+}
+
+/// The ASCII words of the running text beside the sampled ones.
+#[derive(Default)]
+pub(super) struct Context<'a> {
+    pub words: Vec<&'a [u8]>,
+    /// The non-ASCII bytes in the same stretches.
+    pub non_ascii: usize,
+}
+
+pub(super) struct Sampler<'a> {
+    body: &'a [u8],
+    /// What is left of each part.
+    parts: [Range<usize>; PARTS],
+    /// For each non-ASCII byte, where to look for its next occurrence.
+    next_with: [usize; 128],
+    drawn: Vec<&'a [u8]>,
+}
+
+/// Vietnamese encodings put letters on control bytes.
+fn is_letter(byte: u8) -> bool {
+    byte.is_ascii_alphabetic() || matches!(byte, 0x80.. | b'\'' | 1..=6 | 0x10..=0x19 | 0x1C..=0x1E)
+}
+
+impl<'a> Sampler<'a> {
+    pub fn new(body: &'a [u8]) -> Self {
+        // Below 0x30 no byte is part of a longer character, so parts start there.
+        let boundary = |part: usize| {
+            let from = body.len() * part / PARTS;
+            if part == 0 {
+                0
+            } else {
+                body[from..].iter().position(|&byte| byte < 0x30).map_or(body.len(), |at| from + at)
+            }
+        };
+        let parts = std::array::from_fn(|part| boundary(part)..boundary(part + 1));
+        Self { body, parts, next_with: [0; 128], drawn: Vec::new() }
+    }
+
+    pub fn first_words(&mut self) -> Vec<Piece<'a>> {
+        self.more_words(FIRST_BYTES)
+    }
+
+    /// Words of about `budget` bytes in all.
+    pub fn more_words(&mut self, budget: usize) -> Vec<Piece<'a>> {
+        let (mut pieces, mut size, mut repeats) = (Vec::new(), 0, 0);
+        for part in (0..PARTS).cycle() {
+            if size >= budget || repeats > MOST_REPEATS || self.parts.iter().all(Range::is_empty) {
+                break;
+            }
+            let Range { start, end } = self.parts[part];
+            let Some(at) = next_non_ascii(&self.body[..end], start) else {
+                self.parts[part].start = end;
+                continue;
+            };
+            let (piece, word_end) = self.word_at(at);
+            self.parts[part].start = word_end.min(end);
+            if self.is_new(&piece) {
+                size += piece.bytes.len();
+                pieces.push(piece);
+            } else {
+                repeats += 1;
+            }
+        }
+        pieces
+    }
+
+    /// A new word that holds `byte`.
+    pub fn word_with(&mut self, byte: u8) -> Option<Piece<'a>> {
+        let slot = usize::from(byte & 0x7F);
+        for _ in 0..MOST_REPEATS / 8 {
+            let from = std::mem::replace(&mut self.next_with[slot], self.body.len());
+            let at = from + memchr::memchr(byte, &self.body[from..])?;
+            let piece = self.piece_at(at);
+            self.next_with[slot] = piece.start + piece.bytes.len();
+            if self.is_new(&piece) {
+                return Some(piece);
+            }
+        }
+        None
+    }
+
+    fn is_new(&mut self, piece: &Piece<'a>) -> bool {
+        let is_new = !self.drawn.contains(&piece.bytes);
+        self.drawn.extend(is_new.then_some(piece.bytes));
+        is_new
+    }
+
+    /// After a non-ASCII byte, a digit or sign may be the rest of its character.
+    fn is_in_word(&self, at: usize) -> bool {
+        let byte = self.body[at];
+        is_letter(byte) || (byte >= 0x30 && at > 0 && !self.body[at - 1].is_ascii())
+    }
+
+    fn piece_at(&self, at: usize) -> Piece<'a> {
+        let start = (at.saturating_sub(LONGEST_LEAD)..at)
+            .rev()
+            .take_while(|&at| self.is_in_word(at))
+            .last()
+            .unwrap_or(at);
+        let limit = self.body.len().min(start + LONGEST_WORD);
+        let end = (at..limit).find(|&at| !self.is_in_word(at)).unwrap_or(limit);
+        // A body may itself be cut, so its last word is never taken to be whole.
+        Piece { bytes: &self.body[start..end], is_cut: end == limit, start }
+    }
+
+    /// The piece at `at`, and where its whole word ends.
+    fn word_at(&self, at: usize) -> (Piece<'a>, usize) {
+        let piece = self.piece_at(at);
+        let end =
+            (piece.start + piece.bytes.len()..self.body.len()).find(|&at| !self.is_in_word(at));
+        (piece, end.unwrap_or(self.body.len()))
+    }
+
+    pub fn ascii_context(&self, pieces: &[Piece]) -> Context<'a> {
+        let is_markup = |byte: &u8| b"<>={}".contains(byte);
+        // With fewer words, more of the text around each is needed.
+        let reach = CONTEXT_BYTES * (6 / pieces.len().max(1)).max(1);
+        let mut starts: Vec<usize> = pieces.iter().map(|piece| piece.start).collect();
+        starts.sort_unstable();
+        let (mut context, mut done) = (Context::default(), 0);
+        for at in starts.into_iter().take(12) {
+            let from = at.saturating_sub(reach).max(done).min(at);
+            let start = self.body[from..at]
+                .iter()
+                .rposition(is_markup)
+                .map_or(from, |found| from + found + 1)
+                .max(done);
+            let limit = self.body.len().min(at + reach);
+            done = self.body[at..limit]
+                .iter()
+                .position(is_markup)
+                .map_or(limit, |found| at + found)
+                .max(start);
+            for token in self.body[start..done].split(u8::is_ascii_whitespace) {
+                let word = token.strip_suffix(b".").or(token.strip_suffix(b",")).unwrap_or(token);
+                if word.len() > 1
+                    && word.iter().all(u8::is_ascii_alphabetic)
+                    && !starts_with_ignoring_case(word, "http")
+                {
+                    context.words.push(word);
+                }
+                context.non_ascii += word.iter().filter(|byte| !byte.is_ascii()).count();
+            }
+        }
+        context
+    }
+}

@@ -1,0 +1,32 @@
+"""Repairs the mojibake in training text, which would otherwise teach the wrong encoding."""
+
+import re
+import unicodedata
+
+# Letters of one code page that were read in another. Dropping their lines would lose rare letters.
+MISREAD = {
+    "hu": ("õûôÕÛÔ", "őűőŐŰŐ"),
+    "mn": ("єїЄЇ", "өүӨҮ"),
+    "ro": ("ãºþÃªÞ", "ăşţĂŞŢ"),
+    "tr": ("ýþðÝÞÐ", "ışğİŞĞ"),
+}
+# Signs of a misreading that has no sure repair.
+SUSPECT = {
+    **dict.fromkeys(["cs", "sk"], "èìïòøùå¹¾»ÈØ"),
+    **dict.fromkeys(["bs", "hr", "sl"], "èæðÈÆÐ¹¾"),
+    **dict.fromkeys(["lt", "lv"], "ðþëûîâçïòìíøÐÞ"),
+    "pl": "³¹¿êñæ±¶",
+    "et": "ðþÐÞ",
+}
+DOUBLE_ENCODED = re.compile("[ÂÃÄÅ][\x80-\xbf]|â€|\ufffd")
+C1 = {code: bytes([code]).decode("cp1252", "ignore") for code in range(0x80, 0xA0)}
+
+
+def clean(tag: str, lines: list[str]) -> list[str]:
+    """The distinct sound lines, in NFC."""
+    repairs = str.maketrans(*MISREAD.get(tag, ("", "")))
+    suspect = set(SUSPECT.get(tag, ""))
+    sound = (line for line in lines if not DOUBLE_ENCODED.search(line) and suspect.isdisjoint(line))
+    repaired = (line.translate(C1).translate(repairs) for line in sound)
+    normal = (" ".join(unicodedata.normalize("NFC", line).split()) for line in repaired)
+    return list(dict.fromkeys(filter(None, normal)))
