@@ -1,0 +1,197 @@
+//! The four tables. Add columns at the end; never rename or retype one.
+
+use crate::{Candidate, Text, Timestamp, table};
+use std::sync::Arc;
+
+table! {
+    /// One capture: a response, resource, revisit or conversion record, or an ARC document.
+    pub struct RecordRow as "records" {
+        /// The input's name. Inside a WACZ: `a.wacz#archive/data.warc.gz`.
+        warc_filename: Arc<str>,
+        /// The position among all records of that file, from 0. With the filename, the key.
+        warc_record_index: i64,
+        /// Where the record's gzip member, zstd frames or plain bytes start. Null where records
+        /// share a member.
+        warc_record_offset: Option<i64>,
+        /// How many bytes they take.
+        warc_record_length: Option<i64>,
+        /// `response`, `resource`, `revisit` or `conversion`. An ARC document is a `response`.
+        warc_type: Option<Text>,
+        /// The record's id, without `<>`.
+        warc_record_urn: Option<Text>,
+        /// The target URI, with bytes that are not UTF-8 percent-encoded.
+        url: Option<Text>,
+        /// The host, in lower case and punycode.
+        url_host_name: Option<Text>,
+        /// Its last label. Null for an IP address.
+        url_host_tld: Option<Text>,
+        /// Its domain under an ICANN suffix of the Public Suffix List.
+        url_host_registered_domain: Option<Text>,
+        /// The record's date. Null if it cannot be read.
+        fetch_time: Option<Timestamp>,
+        /// That date as written.
+        unreadable_date: Option<Text>,
+        /// The id of the record that a revisit or conversion points to.
+        warc_refers_to_urn: Option<Text>,
+        /// The URL of that record.
+        warc_refers_to_url: Option<Text>,
+        /// The HTTP status.
+        fetch_status: Option<i16>,
+        /// The declared type, in lower case and without parameters.
+        content_mime_type: Option<Text>,
+        /// The type as sniffed.
+        content_mime_detected: Option<Text>,
+        /// The recorded payload digest, without `sha1:`.
+        content_digest: Option<Text>,
+        /// The recorded reason for truncation.
+        content_truncated: Option<Text>,
+        /// `html`, `xml`, `css`, `js`, `json`, `text`, `binary`, or `none` for a record without a
+        /// payload.
+        content_kind: Option<Text>,
+        /// The payload's size after chunking and content encoding are undone.
+        payload_bytes: Option<i64>,
+        /// How many of a text's bytes are above 7F.
+        non_ascii_bytes: Option<i64>,
+        /// Whether a text is valid UTF-8, a cut last character aside.
+        is_utf8: Option<bool>,
+        /// The encoding whose byte order mark the text starts with.
+        bom_charset: Option<Text>,
+        /// The charset of Content-Type, as written.
+        http_charset_label: Option<Text>,
+        /// The encoding that a browser reads that label as.
+        http_charset: Option<Text>,
+        /// The label of the meta, XML declaration or `@charset`, as written.
+        document_charset_label: Option<Text>,
+        /// The encoding that a browser reads that label as.
+        document_charset: Option<Text>,
+        /// Where that declaration starts in the payload.
+        document_charset_offset: Option<i64>,
+        /// The page or sheet that lends a sheet, script or frame its encoding.
+        referrer_url: Option<Text>,
+        /// The encoding that it lends.
+        referrer_charset: Option<Text>,
+        /// A font that the page names and that implies an encoding.
+        font_face: Option<Text>,
+        /// That encoding, decodable or not.
+        font_encoding: Option<Text>,
+        /// Accept-Charset, from the capture's request record.
+        accept_charset: Option<Text>,
+        /// The crawler's own guess: `charset-detected` in the capture's metadata record, or
+        /// `X-Archive-Guessed-Charset`.
+        crawler_charset: Option<Text>,
+        /// chardetng's mode for the TLD: `Cyrillic`, `Generic` and so on.
+        tld_mode: Option<Text>,
+        /// chardetng's guess with the TLD, with UTF-8 and ISO-2022-JP allowed. Set for all text but
+        /// plain ASCII.
+        detected_charset: Option<Text>,
+        /// Its guess without the TLD.
+        detected_charset_generic: Option<Text>,
+        /// **What Firefox would use**, right or wrong.
+        browser_charset: Option<Text>,
+        /// `bom`, `http`, `meta`, `xml_declaration`, `css_charset`, `referrer`, `detector`, `tld`
+        /// (the detector saw only ASCII), `locale` or `default`.
+        browser_source: Option<Text>,
+        /// **What gives the text that the author meant.** `US-ASCII` for plain ASCII.
+        charset: Option<Text>,
+        /// `bom`, `ascii`, `utf8`, `http`, `meta`, `xml_declaration`, `css_charset`, `font`,
+        /// `referrer`, `site` or `model`.
+        charset_source: Option<Text>,
+        /// The probability that `charset` gives the right text.
+        confidence: Option<f32>,
+        /// The encodings that give distinct texts, best first, where there was doubt.
+        candidates: Option<Vec<Candidate>>,
+        /// BCP 47: the model's answer where it ran, else what the page declares.
+        language: Option<Text>,
+        /// On the declaration in force (BOM, else header, else document): `absent`,
+        /// `unknown_label`, `untestable` (plain ASCII), `consistent` or `contradicted`.
+        verdict: Option<Text>,
+        /// Malformed sequences under `charset`, a cut last character aside.
+        decode_errors: Option<i64>,
+        /// XXH3-64 of the decoded text as UTF-8, without its BOM: what `cat` prints.
+        text_hash: Option<i64>,
+        /// Findings and tolerated oddities.
+        flags: Vec<Text>,
+    }
+}
+
+table! {
+    /// Counts only, so that files add up with `sum`.
+    #[derive(Eq, Hash, PartialOrd, Ord)]
+    pub struct StatsRow as "stats" {
+        /// The input's name. Inside a WACZ: `a.wacz#archive/data.warc.gz`.
+        warc_filename: Arc<str>,
+        /// A key, as in `records`.
+        url_host_tld: Option<Text>,
+        /// A key, as in `records`.
+        content_kind: Option<Text>,
+        /// A key, as in `records`.
+        verdict: Option<Text>,
+        /// A key, as in `records`.
+        charset: Option<Text>,
+        /// A key, as in `records`.
+        charset_source: Option<Text>,
+        /// A key, as in `records`.
+        browser_charset: Option<Text>,
+        /// A key, as in `records`.
+        browser_source: Option<Text>,
+        /// A key, as in `records`.
+        detected_charset: Option<Text>,
+        /// A key: the year of `fetch_time` in UTC.
+        fetch_year: Option<i16>,
+        /// How many captures have these keys.
+        captures: i64,
+        /// The sum of their payloads' sizes.
+        payload_bytes: i64,
+        /// How many of them have `decode_errors`.
+        captures_with_errors: i64,
+    }
+}
+
+table! {
+    /// A stretch of an input that was lost or is suspect.
+    pub struct ProblemRow as "problems" {
+        /// The input's name. Inside a WACZ: `a.wacz#archive/data.warc.gz`.
+        warc_filename: Arc<str>,
+        /// A stable code for what is wrong.
+        kind: Text,
+        /// The cause, in words.
+        message: Text,
+        /// Where the stretch starts. For damage inside a member's data, where that member starts.
+        start_offset: i64,
+        /// How many bytes were not used. Inside a member's data they are counted decompressed.
+        skipped_bytes: i64,
+    }
+}
+
+table! {
+    /// One input. Its file is written last, and marks the input as done.
+    pub struct InputRow as "inputs" {
+        /// The input's name.
+        warc_filename: Arc<str>,
+        /// `warc`, `warc.gz`, `warc.zst`, `arc`, `arc.gz`, `arc.zst` or `wacz`.
+        format: Option<Text>,
+        /// `complete`; `damaged` (salvaged, see `problems`); or `failed` (no archive there, or
+        /// unreadable: the next run tries again).
+        status: Text,
+        /// The size as stored.
+        size_bytes: Option<i64>,
+        /// All records, with requests, metadata and the like.
+        records: i64,
+        /// The rows in `records`.
+        captures: i64,
+        /// The size with the modification time or ETag. A change means a new scan.
+        fingerprint: Option<Text>,
+        /// The settings that affect rows, as JSON.
+        settings: Text,
+        /// The version that wrote the rows.
+        tool_version: Text,
+        /// The tables' version, which every file's footer has too.
+        schema_version: i32,
+        /// When the input was done.
+        finished_at: Timestamp,
+        /// How long it took.
+        seconds: f64,
+        /// The absolute path or URL that was read, without any secret. `prune` looks there.
+        location: Option<Text>,
+    }
+}
