@@ -1,0 +1,205 @@
+//! Finds one record, and gives it the answer that a scan would.
+
+use crate::{
+    Decided, Error, Found, Input, Location, Result, Settings,
+    decide::{Context, Job, part_name, record_at},
+    input::text,
+};
+use std::{cmp::Reverse, ffi::OsStr, io, ops::ControlFlow, ops::RangeInclusive};
+use warcset_archive::{Event, Part, Record, RecordKind};
+use warcset_tables::RecordRow;
+
+/// Which record is meant.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub enum Selector {
+    /// Its `warc_record_index`.
+    Index(u64),
+    /// Its `warc_record_offset`.
+    Offset(u64),
+    /// The capture of this URL that is nearest to a period, given in microseconds since 1970 UTC.
+    /// Without one, the latest.
+    Url(String, Option<RangeInclusive<i64>>),
+}
+
+/// A record that was found.
+#[non_exhaustive]
+pub struct Lookup {
+    /// Its `warc_filename`.
+    pub warc_filename: String,
+    /// Its index, unless it was reached by a seek.
+    pub index: Option<u64>,
+    /// The record.
+    pub record: Record<'static>,
+    context: Context,
+}
+
+impl Lookup {
+    /// Analyses the record.
+    pub fn decide<T>(&self, settings: &Settings, then: impl FnOnce(&Decided) -> T) -> T {
+        Decided::with(&self.record, &self.context, settings, then)
+    }
+}
+
+/// Finds a record of the archive that a `warc_filename` names. Unless `alone`, the rest of the
+/// archive is read too, if its site or a referrer could change the record's answer.
+pub fn lookup(
+    name: &OsStr,
+    base: Option<&Location>,
+    selector: &Selector,
+    settings: &Settings,
+    alone: bool,
+) -> Result<Lookup> {
+    let (input, member) = locate(name, base)?;
+    let archive = input.open(settings).map_err(Error::read(&input.location))?;
+    let parts: Vec<&Part> = archive
+        .parts()
+        .iter()
+        .filter(|part| member.is_none() || part.name() == member.as_deref())
+        .collect();
+    if parts.is_empty() || (parts.len() > 1 && !matches!(selector, Selector::Url(..))) {
+        let names: Vec<String> =
+            archive.parts().iter().map(|part| part_name(&input.name, part)).collect();
+        return Err(Error::Usage(format!(
+            "{}: name one of its archives: {}",
+            input.name,
+            names.join(", ")
+        )));
+    }
+    let unreadable = Error::read(&input.location);
+    let Some((part, index, record)) = find(&parts, selector).map_err(unreadable)? else {
+        let wanted = match selector {
+            Selector::Index(index) => format!("record with index {index}"),
+            Selector::Offset(offset) => format!("record at offset {offset}"),
+            Selector::Url(url, _) => format!("capture of {url}"),
+        };
+        return Err(Error::NotFound(format!("{}: no {wanted}", input.name)));
+    };
+    let mut found = Lookup {
+        warc_filename: part_name(&input.name, part),
+        index,
+        record,
+        context: Context::default(),
+    };
+    let could_change = |decided: &Decided| {
+        decided.text().is_some_and(|text| text.may_inherit || text.is_doubtful())
+    };
+    if !alone && found.decide(settings, could_change) {
+        found.context = context(part, &found, settings)?;
+    }
+    Ok(found)
+}
+
+/// The file, and the member of a WACZ after any `#`.
+fn locate(name: &OsStr, base: Option<&Location>) -> Result<(Input, Option<String>)> {
+    let whole = name.to_string_lossy();
+    let splits = whole
+        .match_indices('#')
+        .map(|(at, _)| (OsStr::new(&whole[..at]), Some(whole[at + 1..].to_owned())));
+    let mut failure = None;
+    for (file, member) in std::iter::once((name, None)).chain(splits) {
+        let location = Location::of_name(file, base)?;
+        match location.stat() {
+            Ok(_) => return Ok((Input { name: location.name(base).into(), location }, member)),
+            Err(error) if error.kind() == io::ErrorKind::NotFound => {
+                failure = failure.or(Some(format!("{location}: {error}")))
+            }
+            Err(error) => return Err(Error::read(location)(error)),
+        }
+    }
+    Err(Error::Usage(failure.unwrap_or_default()))
+}
+
+type Hit<'a> = (&'a Part, Option<u64>, Record<'static>);
+
+fn find<'a>(parts: &[&'a Part], selector: &Selector) -> io::Result<Option<Hit<'a>>> {
+    let part = parts[0];
+    match selector {
+        Selector::Offset(offset) => {
+            let is_there =
+                |record: &Record| record.span().is_none_or(|span| span.offset == *offset);
+            Ok(record_at(part, *offset)?.filter(is_there).map(|record| (part, None, record)))
+        }
+        Selector::Index(index) => {
+            Ok(by_index(part, *index)?.map(|record| (part, Some(*index), record)))
+        }
+        Selector::Url(url, period) => by_url(parts, url, period.as_ref()),
+    }
+}
+
+fn by_index(part: &Part, wanted: u64) -> io::Result<Option<Record<'static>>> {
+    let mut found = None;
+    part.read_from(
+        0,
+        |record| record.to_static(),
+        |event| match event {
+            Event::Record { index, value, .. } if index == wanted => {
+                found = Some(value);
+                ControlFlow::Break(())
+            }
+            _ => ControlFlow::Continue(()),
+        },
+    )?;
+    Ok(found)
+}
+
+fn by_url<'a>(
+    parts: &[&'a Part],
+    url: &str,
+    period: Option<&RangeInclusive<i64>>,
+) -> io::Result<Option<Hit<'a>>> {
+    let parsed = url::Url::parse(url).ok();
+    // A capture with a payload beats a revisit, and the URL as written beats an equivalent one.
+    let rank = |record: &Record| {
+        let own = text(record.url().filter(|_| record.kind().is_capture())?);
+        let time = record.timestamp();
+        let distance = period.map(|period| {
+            time.map_or(u64::MAX, |time| time.abs_diff(time.clamp(*period.start(), *period.end())))
+        });
+        (own == url || (parsed.is_some() && url::Url::parse(&own).ok() == parsed)).then(|| {
+            (
+                (record.kind() != RecordKind::Revisit, own == url, Reverse(distance), time),
+                record.to_static(),
+            )
+        })
+    };
+    let mut best = None;
+    for &part in parts {
+        part.read(rank, |event| {
+            if let Event::Record { index, value: Some((rank, record)), .. } = event
+                && best.as_ref().is_none_or(|(best, _)| rank >= *best)
+            {
+                best = Some((rank, (part, Some(index), record)));
+            }
+            ControlFlow::Continue(())
+        })?;
+    }
+    Ok(best.map(|best| best.1))
+}
+
+/// Scans the whole part, to learn what it says about one record.
+fn context(part: &Part, found: &Lookup, settings: &Settings) -> Result<Context> {
+    let (url, offset) =
+        (found.record.url().map(text), found.record.span().map(|span| span.offset as i64));
+    let wants =
+        |row: &RecordRow| row.warc_record_offset == offset && row.url.as_deref() == url.as_deref();
+    let derive = |decided: &Decided| decided.context.clone();
+    let mut context = Context::default();
+    Job {
+        part,
+        name: found.warc_filename.as_str().into(),
+        settings,
+        wants: &wants,
+        derive: &derive,
+    }
+    .run(&mut |event| {
+        if let Found::Capture(capture) = event
+            && found.index.is_none_or(|index| index == capture.row.warc_record_index as u64)
+            && let Some(value) = capture.value
+        {
+            context = value;
+        }
+        Ok(())
+    })?;
+    Ok(context)
+}

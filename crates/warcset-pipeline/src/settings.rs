@@ -1,0 +1,28 @@
+//! The settings that affect rows.
+
+use serde::{Deserialize, Serialize};
+
+/// Recorded in `inputs.settings`. A key that an older version did not write has its default, so a
+/// new setting does not make finished inputs stale.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
+#[non_exhaustive]
+pub struct Settings {
+    /// How encodings are decided.
+    #[serde(flatten)]
+    pub charset: warcset_charset::Settings,
+    /// Whether a wrong digest is flagged.
+    pub verify_digests: bool,
+    /// How many bytes of a payload are judged.
+    pub payload_limit: usize,
+}
+
+impl Default for Settings {
+    fn default() -> Self {
+        Self {
+            charset: Default::default(),
+            verify_digests: false,
+            payload_limit: warcset_archive::limits::PAYLOAD,
+        }
+    }
+}
