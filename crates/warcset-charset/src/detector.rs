@@ -9,7 +9,9 @@ const FIRST_LOOK: usize = 32;
 const UNCONFIRMED: usize = 1024;
 /// Punctuation alone tells visual from logical Hebrew, and it takes this many to show.
 const HEBREW: usize = 1024;
-const CONTEXT: usize = 12;
+/// The Latin encodings share most letters, so their scores stay close for longer.
+const LATIN: usize = 256;
+
 
 /// chardetng's guesses, with UTF-8 and ISO-2022-JP allowed.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -43,6 +45,20 @@ pub(crate) struct Opinion<'a> {
     pub bytes: Option<&'a Bytes>,
 }
 
+impl Opinion<'_> {
+    fn confirms(&self, guess: Charset) -> bool {
+        self.is_clean && self.bytes.is_some_and(|bytes| bytes.agree(guess, self.charset) && (guess.single_bytes().is_none() || self.lets_survive(guess, b"")))
+    }
+
+    /// Whether chardetng would keep `guess` to the end: one malformed or C1 byte rules it out.
+    fn lets_survive(&self, guess: Charset, body: &[u8]) -> bool {
+        match self.bytes.zip(guess.single_bytes()) {
+            Some((bytes, map)) => !(0x80..=0xFF).any(|byte| bytes.has(byte) && rules_out(map[usize::from(byte)])),
+            None => guess.decode(body).is_some_and(|decoded| !decoded.text.contains(rules_out)),
+        }
+    }
+}
+
 /// Without an opinion, the whole body is fed.
 pub(crate) fn detect(body: &[u8], evidence: &Evidence, opinion: Option<Opinion>) -> Detection {
     let is_utf8 = evidence.utf8_length == Some(body.len());
@@ -66,36 +82,29 @@ pub(crate) fn detect(body: &[u8], evidence: &Evidence, opinion: Option<Opinion>)
         let current = guess(&detector, evidence);
         let is_steady =
             previous.replace(current) == Some(current) && feeder.non_ascii >= UNCONFIRMED;
-        let is_confirmed = |charset| {
-            let is_hebrew = matches!(charset, Charset::WINDOWS_1255 | Charset::ISO_8859_8);
-            opinion.is_clean
-                && opinion.bytes.is_some_and(|bytes| bytes.agree(charset, opinion.charset))
-                && !(is_hebrew && feeder.non_ascii < HEBREW)
-        };
-        let holds = |charset| is_confirmed(charset) || (is_steady && survives(charset, body));
-        if holds(current.with_tld) && holds(current.generic) {
-            if current.with_tld.single_bytes().is_none() && current.generic.single_bytes().is_none()
-            {
-                return current;
-            }
-            let Some(bytes) = opinion.bytes else { return current };
-            feeder.feed_unseen_controls(&mut detector, bytes);
-            let after = guess(&detector, evidence);
-            if holds(after.with_tld) && holds(after.generic) {
-                return after;
-            }
-            // The extra words have spoilt this detector for an exact answer.
-            return detect(body, evidence, None);
+        let is_confirmed = |charset| opinion.confirms(charset) && feeder.non_ascii >= enough_for(charset);
+        let holds = |charset| is_confirmed(charset) || (is_steady && opinion.lets_survive(charset, body));
+        if holds(current.with_tld) && (current.generic == current.with_tld || holds(current.generic)) {
+            return current;
         }
     }
     guess(&detector, evidence)
 }
 
-/// Whether chardetng would keep `charset` to the end: one malformed or C1 byte rules it out.
-fn survives(charset: Charset, body: &[u8]) -> bool {
-    let is_ruled_out = |c| matches!(c, '\u{80}'..='\u{9F}' | char::REPLACEMENT_CHARACTER);
-    charset.decode(body).is_some_and(|decoded| !decoded.text.contains(is_ruled_out))
+fn enough_for(guess: Charset) -> usize {
+    match guess {
+        Charset::WINDOWS_1255 | Charset::ISO_8859_8 => HEBREW,
+        Charset::WINDOWS_1252 => 2 * FIRST_LOOK,
+        _ if guess.is_latin() => LATIN,
+        _ => FIRST_LOOK,
+    }
 }
+
+fn rules_out(character: char) -> bool {
+    matches!(character, '\u{80}'..='\u{9F}' | char::REPLACEMENT_CHARACTER)
+}
+
+
 
 struct Feeder<'a> {
     body: &'a [u8],
@@ -133,26 +142,5 @@ impl Feeder<'_> {
             .unwrap_or(0);
         self.buffer.extend_from_slice(&run[..word.min(2)]);
         self.buffer.extend_from_slice(&run[word..]);
-    }
-
-    /// Feeds the words that could rule out a twin of the guess, as a dash does ISO-8859-2.
-    fn feed_unseen_controls(&self, detector: &mut EncodingDetector, bytes: &Bytes) {
-        let rest = &self.body[self.position..];
-        for at in (0x80..0xA0)
-            .filter(|&byte| bytes.has(byte))
-            .filter_map(|byte| memchr::memchr(byte, rest))
-            .take(2)
-        {
-            let near = at.saturating_sub(CONTEXT)..rest.len().min(at + CONTEXT);
-            let start = rest[near.start..at]
-                .iter()
-                .rposition(u8::is_ascii_whitespace)
-                .map_or(near.start, |n| near.start + n);
-            let end = rest[at..near.end]
-                .iter()
-                .position(u8::is_ascii_whitespace)
-                .map_or(near.end, |n| at + n);
-            detector.feed(&[b" ", &rest[start..end], b" "].concat(), false);
-        }
     }
 }

@@ -3,39 +3,48 @@
 
 use multiversion::multiversion;
 
-pub(crate) const BLOCK: usize = 64;
+/// As many bytes as one AVX2 register holds.
+const LANES: usize = 32;
+const BLOCK: usize = 4 * LANES;
+
+/// Whether `mark` is non-zero for any position of a block.
+#[inline(always)]
+fn any(mark: impl Fn(usize) -> u8) -> bool {
+    let mut lanes = [0u8; LANES];
+    for (at, lane) in lanes.iter_mut().enumerate() {
+        *lane = mark(at) | mark(at + LANES) | mark(at + 2 * LANES) | mark(at + 3 * LANES);
+    }
+    lanes != [0; LANES]
+}
 
 /// The first position whose four bytes pass `test`. Bytes past the end count as 0.
 /// `test` must not branch: write `&` and `|`, not `&&` and `||`.
 #[inline(always)]
-pub(crate) fn scan(
-    bytes: &[u8],
-    skip_ascii: bool,
-    test: impl Fn([u8; 4]) -> bool,
-) -> Option<usize> {
-    let in_block = |block: &[u8; BLOCK + 3]| {
-        let mut hits = [0u8; BLOCK];
-        for (at, hit) in hits.iter_mut().enumerate() {
-            *hit = u8::from(test([block[at], block[at + 1], block[at + 2], block[at + 3]]));
-        }
-        if hits.iter().fold(0, |any, hit| any | hit) == 0 {
-            return None;
-        }
-        let words = hits.as_chunks::<8>().0.iter().map(|word| u64::from_le_bytes(*word));
-        let (index, word) = words.enumerate().find(|&(_, word)| word != 0)?;
-        Some(8 * index + word.trailing_zeros() as usize / 8)
-    };
+pub(crate) fn scan(bytes: &[u8], skip_ascii: bool, test: impl Fn([u8; 4]) -> bool) -> Option<usize> {
     let mut start = 0;
-    while let Some(block) = bytes[start..].first_chunk::<{ BLOCK + 3 }>() {
-        let is_skipped =
-            skip_ascii && block[1..=BLOCK].iter().fold(block[0], |any, byte| any | byte) < 0x80;
-        if !is_skipped && let Some(at) = in_block(block) {
-            return Some(start + at);
+    let mut padded = [0; BLOCK + 3];
+    while start < bytes.len() {
+        let rest = &bytes[start..];
+        let block = match rest.first_chunk() {
+            Some(block) => block,
+            None => {
+                padded.fill(0);
+                padded[..rest.len()].copy_from_slice(rest);
+                &padded
+            }
+        };
+        let mark = |at: usize| u8::from(test([block[at], block[at + 1], block[at + 2], block[at + 3]])).wrapping_neg();
+        let may_pass = !skip_ascii || block[BLOCK] >= 0x80 || any(|at| block[at] & 0x80);
+        if may_pass && any(mark) {
+            let mut marks = [0; BLOCK];
+            marks.iter_mut().enumerate().for_each(|(at, slot)| *slot = mark(at));
+            let words = marks.as_chunks::<8>().0.iter().map(|word| u64::from_le_bytes(*word));
+            let (index, word) = words.enumerate().find(|&(_, word)| word != 0)?;
+            return Some(start + 8 * index + word.trailing_zeros() as usize / 8).filter(|&at| at < bytes.len());
         }
         start += BLOCK;
     }
-    let byte = |at: usize| bytes.get(at).copied().unwrap_or(0);
-    (start..bytes.len()).find(|&at| test([byte(at), byte(at + 1), byte(at + 2), byte(at + 3)]))
+    None
 }
 
 /// Defines `fn name(bytes) -> Option<usize>`, which gives the first position that passes a test
@@ -94,14 +103,14 @@ pub(crate) struct Survey {
 
 #[multiversion(targets("x86_64+avx2"))]
 pub(crate) fn survey(bytes: &[u8]) -> Survey {
-    let (blocks, tail) = bytes.as_chunks::<BLOCK>();
+    let (blocks, tail) = bytes.as_chunks::<{ 2 * LANES }>();
     let mut non_ascii = tail.iter().filter(|byte| !byte.is_ascii()).count();
     // The least of `byte` and of `byte ^ ESC` is 0 exactly where one of them occurs.
-    let mut least = [u8::MAX; BLOCK];
+    let mut least = [u8::MAX; 2 * LANES];
     for group in blocks.chunks(u8::MAX as usize) {
-        let mut counts = [0u8; BLOCK];
+        let mut counts = [0u8; 2 * LANES];
         for block in group {
-            for at in 0..BLOCK {
+            for at in 0..2 * LANES {
                 counts[at] += u8::from(block[at] >= 0x80);
                 least[at] = least[at].min(block[at]).min(block[at] ^ 0x1B);
             }

@@ -115,8 +115,11 @@ impl Charset {
 
     /// Whether both encodings decode `bytes` to the same text.
     pub fn gives_same_text(self, other: Self, bytes: &[u8]) -> bool {
-        self == other
-            || matches!((self.decode(bytes), other.decode(bytes)), (Some(a), Some(b)) if a.text == b.text)
+        let maps = self.single_bytes().zip(other.single_bytes()).filter(|_| !self.is_font_scoped() && !other.is_font_scoped());
+if let Some((own, others)) = maps.filter(|_| self != other) {
+    return self.without_bom(bytes).iter().all(|&byte| own[usize::from(byte)] == others[usize::from(byte)]);
+}
+self == other || matches!((self.decode(bytes), other.decode(bytes)), (Some(a), Some(b)) if a.text == b.text)
     }
 
     /// Decodes every byte, with no regard for BOMs or markup.
@@ -177,6 +180,11 @@ impl Charset {
             Box::try_from(output.text.chars().collect::<Vec<_>>()).ok()
         };
         definition.single_bytes.get_or_init(build).as_deref()
+    }
+
+    /// Whether this is one of the Encoding Standard's single-byte encodings for the Latin script.
+    pub(crate) fn is_latin(self) -> bool {
+        self.is_standard() && self.single_bytes().is_some_and(|map| map[0xE1] <= '\u{17F}' && map[0xE9] <= '\u{17F}')
     }
 
     pub(crate) fn is_wide(self) -> bool {

@@ -46,6 +46,11 @@ static KNOWN: LazyLock<Faces> = LazyLock::new(|| {
 });
 
 fn encoding_of(face: &[u8]) -> Option<Charset> {
+    // Pages name the same few fonts hundreds of times.
+    const COMMON: [&str; 8] = ["arial", "helvetica", "sans-serif", "verdana", "serif", "tahoma", "inherit", "georgia"];
+    if COMMON.iter().any(|common| face.eq_ignore_ascii_case(common.as_bytes())) {
+        return None;
+    }
     let mut buffer = [0; 40];
     let lower = buffer.get_mut(..face.len())?;
     lower.copy_from_slice(face);
@@ -90,7 +95,11 @@ fn after_family(bytes: &[u8]) -> Option<&[u8]> {
     Some(&value[..(0..value.len()).find(ends).unwrap_or(value.len())])
 }
 
-finder!(fn find_font, |[a, b, c, d]| is_letter(a, b'f') & is_letter(b, b'o') & is_letter(c, b'n') & is_letter(d, b't'));
+finder!(
+    /// The `t-fa` of `font-family`, or the end of `<font `.
+    fn find_font, |[a, b, c, d]| (is_letter(a, b't') & (b == b'-') & is_letter(c, b'f') & is_letter(d, b'a'))
+        | (is_letter(a, b'o') & is_letter(b, b'n') & is_letter(c, b't') & (d <= b' '))
+);
 
 /// The commonest such font in `<font face>`, `<basefont face>` and `font-family`.
 pub(super) fn find(body: &[u8]) -> Option<Font> {
@@ -99,12 +108,12 @@ pub(super) fn find(body: &[u8]) -> Option<Font> {
     while lists < MOST_LISTS
         && let Some(at) = find_font(&body[from..]).map(|at| from + at)
     {
-        from = at + "font".len();
-        let before = &body[at.saturating_sub(5)..at];
-        let list = if starts_with_ignoring_case(&body[from..], "-family") {
-            after_family(&body[at..])
-        } else if before.ends_with(b"<") || before.eq_ignore_ascii_case(b"<base") {
-            markup::attribute(&body[from..body.len().min(from + LONGEST_LIST)], "face")
+        from = at + 4;
+        let ends_with = |end: usize, word: &str| end.checked_sub(word.len()).is_some_and(|start| starts_with_ignoring_case(&body[start..], word));
+        let list = if ends_with(at + "t-family".len(), "font-family") {
+            after_family(&body[at - "fon".len()..])
+        } else if ends_with(at + 3, "<font") || ends_with(at + 3, "<basefont") {
+            markup::attribute(&body[at + 3..body.len().min(at + LONGEST_LIST)], "face")
         } else {
             None
         };

@@ -47,8 +47,7 @@ pub(crate) fn is_utf8_stretch(body: &[u8], run: &Range<usize>, legacy: Charset) 
     let (before, after) = (is_lower(run.start.wrapping_sub(1)), is_lower(run.end));
     let is_latin = text.chars().all(|c| matches!(c, ..'\u{180}' | '\u{1EA0}'..='\u{1EF9}'));
     // A legacy encoding whose own letters are all non-ASCII has many chances to look valid.
-    let is_dense =
-        legacy.single_bytes().is_none_or(|map| !legacy.is_standard() || map[0xE9] > '\u{17F}');
+    let is_dense = !legacy.is_latin();
     let first_block = text.chars().next().map(|c| c as u32 >> 8);
     match text.chars().take(SAMPLE).count() {
         _ if text.starts_with(|c| ('\u{2010}'..='\u{2122}').contains(&c)) => {
@@ -75,7 +74,9 @@ fn has_legacy_stretch(body: &[u8]) -> bool {
         let malformed: usize =
             body[run.clone()].utf8_chunks().map(|chunk| chunk.invalid().len()).sum();
         weight += match run.len() {
-            1 if is_letter(run.end) || is_letter(at.wrapping_sub(1)) => {
+            // A snippet is often cut in mid-character, before its ellipsis.
+_ if body[run.end..].starts_with(b"..") => 0,
+1 if is_letter(run.end) || is_letter(at.wrapping_sub(1)) => {
                 1 + usize::from(body[at] >= 0xC0 && body[at] < 0xFF)
             }
             _ if at + length == run.end && (length > 1 || at > run.start) => 0,

@@ -30,8 +30,8 @@ pub(crate) static LANGUAGES: LazyLock<Vec<Language>> = LazyLock::new(|| {
     let mut lanes = 0..;
     let rows = data::rows(include_str!("../../data/languages.tsv")).enumerate();
     rows.map(|(index, [tag, script, prior, tlds, encodings])| Language {
-        tag,
-        is_latin: script == "Latn",
+tag: tag.trim_end_matches("-x-visual"),
+is_latin: script == "Latn",
         is_unspaced: matches!(script, "Hani" | "Jpan" | "Kore"),
         prior: cost(prior),
         tlds: tlds.split_whitespace().collect(),
@@ -53,7 +53,7 @@ fn pooled() -> &'static Language {
 impl Language {
     /// The BCP 47 tag. `None` for the pooled model.
     pub fn tag(&self) -> Option<&'static str> {
-        self.tag.split("-x-").next().filter(|&tag| tag != "und")
+        Some(self.tag).filter(|&tag| tag != "und")
     }
 
     /// Whether a declared tag names this language.

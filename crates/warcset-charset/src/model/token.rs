@@ -20,6 +20,8 @@ pub(super) struct Symbol {
     after_letter: Cost,
     before_letter: Cost,
     inside_word: Cost,
+    /// What it costs less next to a number.
+    beside_digit: Cost,
 }
 
 static SYMBOLS: LazyLock<Vec<Symbol>> = LazyLock::new(|| {
@@ -27,19 +29,20 @@ static SYMBOLS: LazyLock<Vec<Symbol>> = LazyLock::new(|| {
         let (first, last) = span.split_once('-').unwrap_or((span, span));
         data::code_point(first)..=data::code_point(last)
     };
-    let symbol = |[spans, own, after, before, inside]: [&str; 5]| Symbol {
+    let symbol = |[spans, own, after, before, inside, digit]: [&str; 6]| Symbol {
         ranges: spans.split(' ').map(range).collect(),
         cost: cost(own),
         after_letter: cost(after),
         before_letter: cost(before),
         inside_word: cost(inside),
+beside_digit: cost(digit),
     };
     data::rows(include_str!("../../data/symbols.tsv")).map(symbol).collect()
 });
 
-/// The alphabets that single-byte encodings mostly hold.
-static LOW_TOKENS: LazyLock<Vec<Token>> =
-    LazyLock::new(|| ('\0'..'\u{700}').map(Token::classify).collect());
+/// All that single-byte encodings hold, and the full-width forms.
+static LOW_TOKENS: LazyLock<Vec<Token>> = LazyLock::new(|| ('\0'..'\u{2700}').map(Token::classify).collect());
+static HIGH_TOKENS: LazyLock<Vec<Token>> = LazyLock::new(|| ('\u{FE00}'..='\u{FFFF}').map(Token::classify).collect());
 
 #[derive(Clone, Copy)]
 pub(super) enum Token {
@@ -52,10 +55,9 @@ impl Token {
     #[inline]
     pub fn of(character: char) -> Self {
         match character {
-            '\0'..'\u{700}' => LOW_TOKENS[character as usize],
-            '\u{700}'..'\u{10A0}' | '\u{3001}'..'\u{A000}' | '\u{AC00}'..'\u{D7A4}'
-                if character != '฿' =>
-            {
+            '\0'..'\u{2700}' => LOW_TOKENS[character as usize],
+'\u{FE00}'..='\u{FFFF}' => HIGH_TOKENS[character as usize - 0xFE00],
+'\u{3001}'..'\u{A000}' | '\u{AC00}'..'\u{D7A4}' => {
                 Self::Letter { letter: character, is_upper: false, is_lower: false, extra: 0 }
             }
             _ => Self::classify(character),
@@ -173,6 +175,13 @@ impl Word {
         }
         if !is_cut && self.letters.last().is_some_and(|&last| last != ' ') {
             self.letters.push(' ');
+        }
+    }
+
+    /// Takes into account that `character` starts or ends the word, next to a number.
+    pub fn beside_digit(&mut self, character: Option<char>) {
+        if let Some(Token::Symbol(symbol)) = character.map(Token::of) {
+            self.extra -= symbol.beside_digit;
         }
     }
 

@@ -23,6 +23,10 @@ const ONE_BYTE: Cost = 6;
 const NOISE_ASCII: Cost = 33;
 const NOISE_NON_ASCII: Cost = 62;
 const NOISE_WORD: Cost = 3 * NAT;
+/// Half a character at a cut is no error, but it is a byte that others had to explain.
+const HALF_CHARACTER: Cost = 6 * NAT;
+/// Some encodings repeat ASCII's signs above 7F, where they must not come free.
+const HIGH_ASCII: Cost = 5 * NAT;
 const ROUNDS: usize = 12;
 const TELLING_WORDS: usize = 4;
 const MORE_BYTES: usize = 128;
@@ -127,20 +131,18 @@ impl Beam {
 
 fn read(charset: Charset, piece: &Piece, output: &mut Output, word: &mut Word) {
     if let Some(characters) = charset.single_bytes() {
-        return word
-            .read(piece.bytes.iter().map(|&byte| characters[usize::from(byte)]), piece.is_cut);
+        let text = piece.bytes.iter().map(|&byte| characters[usize::from(byte)]);
+        word.read(text.clone(), piece.is_cut);
+        let hidden_signs = text.clone().zip(piece.bytes).filter(|(c, byte)| c.is_ascii() && !byte.is_ascii());
+        word.add(hidden_signs.count() as Cost * HIGH_ASCII);
+        return word.beside_digit(text.clone().find(|c| !c.is_ascii()).filter(|_| piece.is_beside_number));
     }
     output.text.clear();
     output.errors = 0;
     charset.decode_into(piece.bytes, output);
-    let text = &*output.text;
-    // Half a character at a cut is no error, but it is a byte that others had to explain.
-    if piece.is_cut
-        && output.errors == 0
-        && let Some(whole) = text.strip_suffix(char::REPLACEMENT_CHARACTER)
-    {
-        word.read(whole.chars(), true);
-        return word.add(NOISE_NON_ASCII);
-    }
-    word.read(text.chars(), piece.is_cut);
+    let is_half = piece.is_cut && output.errors == 0;
+    let whole = output.text.strip_suffix(char::REPLACEMENT_CHARACTER).filter(|_| is_half);
+    word.read(whole.unwrap_or(&output.text).chars(), piece.is_cut);
+    word.add(whole.map_or(0, |whole| if whole.is_ascii() { 2 * HALF_CHARACTER } else { HALF_CHARACTER }));
+    word.beside_digit(output.text.chars().next().filter(|_| piece.is_beside_number));
 }

@@ -98,7 +98,8 @@ fn name(reading: &Reading, bytes: &Bytes, priors: &Priors) -> (Charset, Source) 
     };
     let is_declared = !matches!(source, Source::Model | Source::Site | Source::Referrer);
     match charset {
-        Charset::GBK if !is_declared && find_four_bytes(priors.body).is_some() => {
+        Charset::ARMSCII_8_FONT if source == Source::Font && bytes.agree(charset, best) => (best, source),
+Charset::GBK if !is_declared && find_four_bytes(priors.body).is_some() => {
             (Charset::GB18030, source)
         }
         _ => (charset, source),

@@ -9,7 +9,7 @@ use crate::{
 
 /// A label that someone chose is seldom wrong. ISO-8859-1 and UTF-8 are what servers and editors
 /// write unasked.
-const CHOSEN_LABEL: Cost = 9 * NAT;
+const CHOSEN_LABEL: Cost = 8 * NAT;
 const DEFAULT_LABEL: Cost = 4 * NAT;
 /// A label in a place where no browser looks.
 const STRAY_LABEL: Cost = 3 * NAT;
@@ -23,7 +23,9 @@ const AT_HOME: Cost = NAT / 2;
 const ABROAD: Cost = 2 * NAT;
 /// The most that the ASCII words around the sample can say against a language.
 const OTHER_LATIN: Cost = 8 * NAT;
-const OTHER_SCRIPT: Cost = 7 * NAT;
+const OTHER_SCRIPT: Cost = 12 * NAT;
+/// What another script pays when the sample has no word that could be in it, only lone letters.
+const NO_OWN_WORD: Cost = 3 * NAT;
 const STRAY_LABEL_REACH: usize = 2048;
 
 /// An encoding that some evidence names.
@@ -165,7 +167,7 @@ fn language_costs(evidence: &Evidence, settings: &Settings, context: &Context) -
         letters += word.len() as Cost;
     }
     let best_lane = lanes.iter().copied().min().unwrap_or(0);
-    let other_script = OTHER_SCRIPT * letters / (letters + 4 * context.non_ascii as Cost + 10);
+    let other_script = OTHER_SCRIPT * letters / (letters + 6 * context.non_ascii as Cost + 10) + Cost::from(context.non_ascii == 0) * NO_OWN_WORD;
 
     let cost = |(language, &is_home): (&Language, &bool)| {
         let is_english = language.tag() == Some("en");

@@ -17,6 +17,8 @@ pub(super) struct Piece<'a> {
     pub bytes: &'a [u8],
     /// Whether the word goes on past these bytes.
     pub is_cut: bool,
+    /// Whether a number stands just before or after it.
+    pub is_beside_number: bool,
     start: usize,
 }
 
@@ -24,7 +26,7 @@ pub(super) struct Piece<'a> {
 #[derive(Default)]
 pub(super) struct Context<'a> {
     pub words: Vec<&'a [u8]>,
-    /// The non-ASCII bytes in the same stretches.
+    /// The bytes of the words there that could be in another script.
     pub non_ascii: usize,
 }
 
@@ -34,7 +36,7 @@ pub(super) struct Sampler<'a> {
     parts: [Range<usize>; PARTS],
     /// For each non-ASCII byte, where to look for its next occurrence.
     next_with: [usize; 128],
-    drawn: Vec<&'a [u8]>,
+    drawn: Vec<(&'a [u8], bool)>,
 }
 
 /// Vietnamese encodings put letters on control bytes.
@@ -101,8 +103,9 @@ impl<'a> Sampler<'a> {
     }
 
     fn is_new(&mut self, piece: &Piece<'a>) -> bool {
-        let is_new = !self.drawn.contains(&piece.bytes);
-        self.drawn.extend(is_new.then_some(piece.bytes));
+        let key = (piece.bytes, piece.is_beside_number && piece.bytes.len() == 1);
+let is_new = !self.drawn.contains(&key);
+self.drawn.extend(is_new.then_some(key));
         is_new
     }
 
@@ -121,7 +124,9 @@ impl<'a> Sampler<'a> {
         let limit = self.body.len().min(start + LONGEST_WORD);
         let end = (at..limit).find(|&at| !self.is_in_word(at)).unwrap_or(limit);
         // A body may itself be cut, so its last word is never taken to be whole.
-        Piece { bytes: &self.body[start..end], is_cut: end == limit, start }
+        let is_beside_number = matches!(self.body[..start], [.., b'0'..=b'9'] | [.., b'0'..=b'9', b' '])
+            || matches!(self.body[at + 1..], [b'0'..=b'9', ..] | [b' ', b'0'..=b'9', ..]);
+        Piece { bytes: &self.body[start..end], is_cut: end == limit, is_beside_number, start }
     }
 
     /// The piece at `at`, and where its whole word ends.
@@ -160,7 +165,11 @@ impl<'a> Sampler<'a> {
                 {
                     context.words.push(word);
                 }
-                context.non_ascii += word.iter().filter(|byte| !byte.is_ascii()).count();
+                // Chinese and Japanese put ASCII letters in their second bytes.
+let non_ascii = word.iter().filter(|byte| !byte.is_ascii()).count();
+if word.len() > 1 && 2 * non_ascii >= word.len() {
+    context.non_ascii += non_ascii;
+}
             }
         }
         context
