@@ -148,9 +148,7 @@ fn analyze_text(
         _ => charset.decode(body),
     };
     let detect = |charset, decoded: &Option<Decoded>, bytes: Option<&resolver::Bytes>| {
-        let is_clean = decoded
-            .as_ref()
-            .is_some_and(|d| d.errors == 0 && !d.text.ends_with(char::REPLACEMENT_CHARACTER));
+        let is_clean = decoded.as_ref().is_some_and(Decoded::is_whole);
         detector::detect(
             body,
             &evidence,

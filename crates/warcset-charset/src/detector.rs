@@ -2,16 +2,16 @@
 
 use crate::{Charset, Evidence, encoding::labels, resolver::Bytes, search::next_non_ascii};
 use chardetng::{EncodingDetector, Iso2022JpDetection, Utf8Detection};
+use std::cell::OnceCell;
 
 /// Non-ASCII bytes before the first look at the guess. Each later look comes after twice as many.
 const FIRST_LOOK: usize = 32;
 /// A guess that the model does not confirm must hold for this many.
-const UNCONFIRMED: usize = 1024;
+const UNCONFIRMED: usize = 512;
 /// Punctuation alone tells visual from logical Hebrew, and it takes this many to show.
 const HEBREW: usize = 1024;
 /// The Latin encodings share most letters, so their scores stay close for longer.
 const LATIN: usize = 256;
-
 
 /// chardetng's guesses, with UTF-8 and ISO-2022-JP allowed.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -45,17 +45,15 @@ pub(crate) struct Opinion<'a> {
     pub bytes: Option<&'a Bytes>,
 }
 
-impl Opinion<'_> {
-    fn confirms(&self, guess: Charset) -> bool {
-        self.is_clean && self.bytes.is_some_and(|bytes| bytes.agree(guess, self.charset) && (guess.single_bytes().is_none() || self.lets_survive(guess, b"")))
-    }
-
-    /// Whether chardetng would keep `guess` to the end: one malformed or C1 byte rules it out.
-    fn lets_survive(&self, guess: Charset, body: &[u8]) -> bool {
-        match self.bytes.zip(guess.single_bytes()) {
-            Some((bytes, map)) => !(0x80..=0xFF).any(|byte| bytes.has(byte) && rules_out(map[usize::from(byte)])),
-            None => guess.decode(body).is_some_and(|decoded| !decoded.text.contains(rules_out)),
+/// Whether chardetng would keep `guess` to the end: one malformed or C1 byte rules it out.
+fn survives(guess: Charset, body: &[u8], bytes: &Bytes) -> bool {
+    let rules_out =
+        |character| matches!(character, '\u{80}'..='\u{9F}' | char::REPLACEMENT_CHARACTER);
+    match guess.single_bytes() {
+        Some(map) => {
+            !(0x80..=0xFF).any(|byte| bytes.has(byte) && rules_out(map[usize::from(byte)]))
         }
+        None => guess.decode(body).is_some_and(|decoded| decoded.is_whole()),
     }
 }
 
@@ -75,16 +73,27 @@ pub(crate) fn detect(body: &[u8], evidence: &Evidence, opinion: Option<Opinion>)
         return Detection { with_tld: charset, generic: charset };
     }
     let mut feeder = Feeder { body, position: 0, non_ascii: 0, buffer: Vec::new() };
-    let (mut look, mut previous) = (FIRST_LOOK, None);
+    let (mut look, mut previous, own_bytes) = (FIRST_LOOK, None, OnceCell::new());
     while feeder.feed(&mut detector, look) {
         look = (2 * look).min(look + (1 << 20));
         let Some(opinion) = &opinion else { continue };
+        let bytes = opinion.bytes.unwrap_or_else(|| own_bytes.get_or_init(|| Bytes::of(body)));
         let current = guess(&detector, evidence);
-        let is_steady =
-            previous.replace(current) == Some(current) && feeder.non_ascii >= UNCONFIRMED;
-        let is_confirmed = |charset| opinion.confirms(charset) && feeder.non_ascii >= enough_for(charset);
-        let holds = |charset| is_confirmed(charset) || (is_steady && opinion.lets_survive(charset, body));
-        if holds(current.with_tld) && (current.generic == current.with_tld || holds(current.generic)) {
+        let is_steady = previous.replace(current) == Some(current)
+            && feeder.non_ascii
+                >= UNCONFIRMED
+                    * if current.generic.is_latin() && current.with_tld.is_latin() { 2 } else { 1 };
+        let holds = |guess: Charset| {
+            let is_confirmed = opinion.is_clean
+                && bytes.agree(guess, opinion.charset)
+                && feeder.non_ascii >= enough_for(guess);
+            // The opinion's own decoding has shown that a multi-byte guess survives.
+            (is_confirmed && guess.single_bytes().is_none())
+                || ((is_confirmed || is_steady) && survives(guess, body, bytes))
+        };
+        if holds(current.with_tld)
+            && (current.generic == current.with_tld || holds(current.generic))
+        {
             return current;
         }
     }
@@ -99,12 +108,6 @@ fn enough_for(guess: Charset) -> usize {
         _ => FIRST_LOOK,
     }
 }
-
-fn rules_out(character: char) -> bool {
-    matches!(character, '\u{80}'..='\u{9F}' | char::REPLACEMENT_CHARACTER)
-}
-
-
 
 struct Feeder<'a> {
     body: &'a [u8],

@@ -31,6 +31,7 @@ mod resolver;
 mod resource;
 mod search;
 mod settings;
+mod vector;
 
 pub use analysis::{Analysis, Text, Verdict, analyze, declared_type};
 pub use browser::{Choice, Source, Step};

@@ -4,7 +4,8 @@ use crate::{
     Charset, Kind, Rules,
     encoding::labels,
     markup::{self, Tags, until},
-    search::{finder, is_letter, starts_with_ignoring_case},
+    search::starts_with_ignoring_case,
+    vector::finder,
 };
 use memchr::memmem;
 
@@ -41,16 +42,16 @@ pub struct Link {
 
 finder!(
     /// The tags that link, and those whose content hides other tags. Most of a page is neither.
-    fn find_tag, |[a, b, c, d]| (a == b'<')
-        & ((b == b'!')
-            | (b == b'?')
-            | (is_letter(b, b's') & (is_letter(c, b'c') | is_letter(d, b'y')))
-            | (is_letter(b, b'l') & is_letter(d, b'n'))
-            | (is_letter(b, b'i') & is_letter(c, b'f'))
-            | (is_letter(b, b'f') & is_letter(c, b'r'))
-            | (is_letter(b, b'b') & is_letter(c, b'a'))
-            | (is_letter(b, b'n') & is_letter(d, b's'))
-            | (is_letter(b, b't') & is_letter(d, b'x')))
+    fn find_tag, |[a, b, c, d]| a.is(b'<')
+        & (b.is(b'!')
+            | b.is(b'?')
+            | (b.is_letter(b's') & (c.is_letter(b'c') | d.is_letter(b'y')))
+            | (b.is_letter(b'l') & d.is_letter(b'n'))
+            | (b.is_letter(b'i') & c.is_letter(b'f'))
+            | (b.is_letter(b'f') & c.is_letter(b'r'))
+            | (b.is_letter(b'b') & c.is_letter(b'a'))
+            | (b.is_letter(b'n') & d.is_letter(b's'))
+            | (b.is_letter(b't') & d.is_letter(b'x')))
 );
 
 /// Calls `visit` with each link of a body that a browser reads as `charset`, in order.

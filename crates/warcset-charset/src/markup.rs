@@ -1,10 +1,7 @@
 //! As much of the HTML tokenizer as finding tags in undecoded bytes takes. It never looks back, so
 //! its time is linear.
 
-use crate::{
-    data,
-    search::{finder, starts_with_ignoring_case},
-};
+use crate::{data, search::starts_with_ignoring_case, vector::finder};
 use memchr::{memchr, memmem};
 use std::{ops::Range, sync::LazyLock};
 
@@ -162,7 +159,7 @@ pub(crate) fn comment_length(bytes: &[u8]) -> Option<usize> {
     memchr::memchr_iter(b'>', bytes).find(ends).map(|at| at + 1)
 }
 
-finder!(fn find_closing, |[a, b, _, _]| (a == b'<') & ((b == b'/') | (b == b'!')));
+finder!(fn find_closing, |[a, b, _, _]| a.is(b'<') & (b.is(b'/') | b.is(b'!')));
 
 /// How far the text of the element `name` goes.
 pub(crate) fn raw_text_length(bytes: &[u8], name: &str) -> usize {

@@ -59,14 +59,13 @@ fn decode_mixed(resource: &Resource, charset: Charset) -> String {
     };
     let legacy =
         found.map(|text| text.decision.charset).filter(is_legacy).unwrap_or(Charset::WINDOWS_1252);
-    
 
     let (mut output, mut done) = (Output::default(), 0);
     // A short run that is valid either way goes with the run before it.
     let mut in_utf8 = charset == Charset::UTF_8;
     for run in runs(body) {
-        in_utf8 =
-            is_valid(&run) && (in_utf8 || legacy.is_latin() || mixed::is_utf8_stretch(body, &run, legacy));
+        in_utf8 = is_valid(&run)
+            && (in_utf8 || legacy.is_latin() || mixed::is_utf8_stretch(body, &run, legacy));
         if in_utf8 {
             legacy.decode_into(&body[done..run.start], &mut output);
             Charset::UTF_8.decode_into(&body[run.clone()], &mut output);

@@ -46,6 +46,13 @@ pub struct Decoded<'a> {
     pub errors: u64,
 }
 
+impl Decoded<'_> {
+    /// Whether nothing was malformed or cut.
+    pub(crate) fn is_whole(&self) -> bool {
+        self.errors == 0 && !self.text.ends_with(char::REPLACEMENT_CHARACTER)
+    }
+}
+
 /// Where a decoder writes.
 #[derive(Default)]
 pub(crate) struct Output {
@@ -115,11 +122,18 @@ impl Charset {
 
     /// Whether both encodings decode `bytes` to the same text.
     pub fn gives_same_text(self, other: Self, bytes: &[u8]) -> bool {
-        let maps = self.single_bytes().zip(other.single_bytes()).filter(|_| !self.is_font_scoped() && !other.is_font_scoped());
-if let Some((own, others)) = maps.filter(|_| self != other) {
-    return self.without_bom(bytes).iter().all(|&byte| own[usize::from(byte)] == others[usize::from(byte)]);
-}
-self == other || matches!((self.decode(bytes), other.decode(bytes)), (Some(a), Some(b)) if a.text == b.text)
+        let maps = self
+            .single_bytes()
+            .zip(other.single_bytes())
+            .filter(|_| !self.is_font_scoped() && !other.is_font_scoped());
+        if let Some((own, others)) = maps.filter(|_| self != other) {
+            return self
+                .without_bom(bytes)
+                .iter()
+                .all(|&byte| own[usize::from(byte)] == others[usize::from(byte)]);
+        }
+        self == other
+            || matches!((self.decode(bytes), other.decode(bytes)), (Some(a), Some(b)) if a.text == b.text)
     }
 
     /// Decodes every byte, with no regard for BOMs or markup.
@@ -184,7 +198,10 @@ self == other || matches!((self.decode(bytes), other.decode(bytes)), (Some(a), S
 
     /// Whether this is one of the Encoding Standard's single-byte encodings for the Latin script.
     pub(crate) fn is_latin(self) -> bool {
-        self.is_standard() && self.single_bytes().is_some_and(|map| map[0xE1] <= '\u{17F}' && map[0xE9] <= '\u{17F}')
+        self.is_standard()
+            && self
+                .single_bytes()
+                .is_some_and(|map| map[0xE1] <= '\u{17F}' && map[0xE9] <= '\u{17F}')
     }
 
     pub(crate) fn is_wide(self) -> bool {

@@ -5,7 +5,8 @@ use crate::{
     Charset, Rules, Source,
     encoding::Output,
     markup::{self, Tag, Tags, until},
-    search::{find_ignoring_case, finder, is_letter},
+    search::find_ignoring_case,
+    vector::finder,
 };
 use memchr::{memchr, memmem};
 use std::ops::Range;
@@ -52,7 +53,7 @@ fn in_document(label: &[u8], source: Source, range: Range<usize>, rules: Rules) 
     label
 }
 
-finder!(fn find_rset, |[a, b, c, d]| is_letter(a, b'r') & is_letter(b, b's') & is_letter(c, b'e') & is_letter(d, b't'));
+finder!(fn find_rset, |[a, b, c, d]| a.is_letter(b'r') & b.is_letter(b's') & c.is_letter(b'e') & d.is_letter(b't'));
 
 /// Finds the meta as Firefox does: with a tokenizer, through the first kilobyte and the whole head.
 fn in_html(body: &[u8], rules: Rules) -> Declarations<'_> {

@@ -4,7 +4,8 @@ use crate::{
     Charset, data,
     encoding::labels,
     markup::{self, until},
-    search::{find_ignoring_case, finder, is_letter, starts_with_ignoring_case},
+    search::{find_ignoring_case, starts_with_ignoring_case},
+    vector::finder,
 };
 use std::sync::LazyLock;
 
@@ -47,7 +48,8 @@ static KNOWN: LazyLock<Faces> = LazyLock::new(|| {
 
 fn encoding_of(face: &[u8]) -> Option<Charset> {
     // Pages name the same few fonts hundreds of times.
-    const COMMON: [&str; 8] = ["arial", "helvetica", "sans-serif", "verdana", "serif", "tahoma", "inherit", "georgia"];
+    const COMMON: [&str; 8] =
+        ["arial", "helvetica", "sans-serif", "verdana", "serif", "tahoma", "inherit", "georgia"];
     if COMMON.iter().any(|common| face.eq_ignore_ascii_case(common.as_bytes())) {
         return None;
     }
@@ -97,8 +99,8 @@ fn after_family(bytes: &[u8]) -> Option<&[u8]> {
 
 finder!(
     /// The `t-fa` of `font-family`, or the end of `<font `.
-    fn find_font, |[a, b, c, d]| (is_letter(a, b't') & (b == b'-') & is_letter(c, b'f') & is_letter(d, b'a'))
-        | (is_letter(a, b'o') & is_letter(b, b'n') & is_letter(c, b't') & (d <= b' '))
+    fn find_font, |[a, b, c, d]| (a.is_letter(b't') & b.is(b'-') & c.is_letter(b'f') & d.is_letter(b'a'))
+        | (a.is_letter(b'o') & b.is_letter(b'n') & c.is_letter(b't') & d.within(0, b' '))
 );
 
 /// The commonest such font in `<font face>`, `<basefont face>` and `font-family`.
@@ -109,7 +111,10 @@ pub(super) fn find(body: &[u8]) -> Option<Font> {
         && let Some(at) = find_font(&body[from..]).map(|at| from + at)
     {
         from = at + 4;
-        let ends_with = |end: usize, word: &str| end.checked_sub(word.len()).is_some_and(|start| starts_with_ignoring_case(&body[start..], word));
+        let ends_with = |end: usize, word: &str| {
+            end.checked_sub(word.len())
+                .is_some_and(|start| starts_with_ignoring_case(&body[start..], word))
+        };
         let list = if ends_with(at + "t-family".len(), "font-family") {
             after_family(&body[at - "fon".len()..])
         } else if ends_with(at + 3, "<font") || ends_with(at + 3, "<basefont") {

@@ -11,7 +11,7 @@ pub use fonts::Font;
 pub use sniff::Kind;
 pub(crate) use sniff::sniff;
 
-use crate::{Charset, Resource, Rules, Source, encoding::labels, search};
+use crate::{Charset, Resource, Rules, Source, encoding::labels, vector};
 use std::ops::Range;
 
 /// Longer labels are cut: they name nothing, and would bloat a table.
@@ -84,7 +84,7 @@ impl Evidence {
         rules: Rules,
     ) -> (Self, Option<&'a str>) {
         let body = resource.body;
-        let survey = search::survey(body);
+        let survey = vector::survey(body);
         let utf8 = simdutf8::compat::from_utf8(body);
         let utf8_length = match utf8 {
             Ok(_) => Some(body.len()),

@@ -1,9 +1,6 @@
 //! UTF-8 that was read as a single-byte encoding and encoded again.
 
-use crate::{
-    Charset, model,
-    search::{finder, non_ascii_run, within},
-};
+use crate::{Charset, model, search::non_ascii_run, vector::finder};
 use std::{ops::Range, sync::LazyLock};
 
 /// The encodings that UTF-8 is mistaken for, each as a sorted map from character to byte.
@@ -29,11 +26,11 @@ static MISREADINGS: LazyLock<Vec<Vec<(char, u8)>>> = LazyLock::new(|| {
 
 finder!(
     /// A letter that stands for a lead byte, before a sign that stands for a trail byte.
-    fn find_suspect, non_ascii, |[a, b, c, d]| ((a == 0xC3) & ((c == 0xC2) | (c == 0xCB) | (c == 0xE2) | (within(c, 0xC4, 0xC6) & (b < 0x86))))
-        | ((a == 0xC4) & ((b == 0x82) | (b == 0xB9)) & (c >= 0xC2))
-        | ((a == 0xD0) & within(b, 0xA0, 0xA1) & ((c == 0xC2) | (c == 0xE2) | ((c == 0xD1) & (d > 0x91))))
-        | ((a == 0xD0) & (b == 0xB2) & (c == 0xD0) & (d == 0x82))
-        | ((a == 0xE2) & (((b == 0x88) & (c == 0x9A)) | ((b == 0x80) & (c == 0x9A) & (d == 0xC3))))
+    fn find_suspect, non_ascii, |[a, b, c, d]| (a.is(0xC3) & (c.is(0xC2) | c.is(0xCB) | c.is(0xE2) | (c.within(0xC4, 0xC6) & b.within(0, 0x85))))
+        | (a.is(0xC4) & (b.is(0x82) | b.is(0xB9)) & c.within(0xC2, 0xFF))
+        | (a.is(0xD0) & b.within(0xA0, 0xA1) & (c.is(0xC2) | c.is(0xE2) | (c.is(0xD1) & d.within(0x92, 0xFF))))
+        | (a.is(0xD0) & b.is(0xB2) & c.is(0xD0) & d.is(0x82))
+        | (a.is(0xE2) & ((b.is(0x88) & c.is(0x9A)) | (b.is(0x80) & c.is(0x9A) & d.is(0xC3))))
 );
 
 /// The first run of non-ASCII characters that is double-encoded, and what it was.

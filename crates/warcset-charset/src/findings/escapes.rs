@@ -1,21 +1,18 @@
 //! Character references that the page's encoding makes needless.
 
-use crate::{
-    Charset, markup,
-    search::{finder, is_letter},
-};
+use crate::{Charset, markup, vector::finder};
 
 /// A page whose first references are all needed is taken to have no others.
 const MOST_REFERENCES: usize = 2000;
 
 finder!(
     /// A reference other than the commonest needed ones, or the start of text that has none.
-    fn find_next, |[a, b, c, d]| ((a == b'&')
-        & !((b == b'a') & (c == b'm'))
-        & !((b == b'n') & (c == b'b'))
-        & !((b == b'q') & (c == b'u'))
-        & !((c == b't') & (d == b';')))
-        | ((a == b'<') & ((b == b'!') | (is_letter(b, b's') & (is_letter(c, b'c') | is_letter(d, b'y')))))
+    fn find_next, |[a, b, c, d]| (a.is(b'&')
+        & !(b.is(b'a') & c.is(b'm'))
+        & !(b.is(b'n') & c.is(b'b'))
+        & !(b.is(b'q') & c.is(b'u'))
+        & !(c.is(b't') & d.is(b';')))
+        | (a.is(b'<') & (b.is(b'!') | (b.is_letter(b's') & (c.is_letter(b'c') | d.is_letter(b'y')))))
 );
 
 pub(super) fn has_needless(text: &str, charset: Charset) -> bool {

@@ -1,9 +1,6 @@
 //! Bodies that hold both UTF-8 and a legacy encoding.
 
-use crate::{
-    Charset, model,
-    search::{finder, non_ascii_run, within},
-};
+use crate::{Charset, model, search::non_ascii_run, vector::finder};
 use std::ops::Range;
 
 /// A longer stretch is judged by its start.
@@ -11,10 +8,10 @@ const SAMPLE: usize = 32;
 
 finder!(
     /// An ASCII byte, and then what looks like a UTF-8 sequence.
-    fn find_sequence, non_ascii, |[a, b, c, d]| (a < 0x80)
-        & within(b, 0xC2, 0xF0)
-        & within(c, 0x80, 0xBF)
-        & (within(d, 0x80, 0xBF) == (b >= 0xE0))
+    fn find_sequence, non_ascii, |[a, b, c, d]| a.within(0, 0x7F)
+        & b.within(0xC2, 0xF0)
+        & c.within(0x80, 0xBF)
+        & !(d.within(0x80, 0xBF) ^ b.within(0xE0, 0xFF))
 );
 
 pub(super) fn is_mixed(body: &[u8], charset: Charset) -> bool {
@@ -75,8 +72,8 @@ fn has_legacy_stretch(body: &[u8]) -> bool {
             body[run.clone()].utf8_chunks().map(|chunk| chunk.invalid().len()).sum();
         weight += match run.len() {
             // A snippet is often cut in mid-character, before its ellipsis.
-_ if body[run.end..].starts_with(b"..") => 0,
-1 if is_letter(run.end) || is_letter(at.wrapping_sub(1)) => {
+            _ if body[run.end..].starts_with(b"..") => 0,
+            1 if is_letter(run.end) || is_letter(at.wrapping_sub(1)) => {
                 1 + usize::from(body[at] >= 0xC0 && body[at] < 0xFF)
             }
             _ if at + length == run.end && (length > 1 || at > run.start) => 0,

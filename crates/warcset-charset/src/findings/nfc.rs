@@ -1,22 +1,22 @@
 //! Normalization Form C, checked only around the few characters that can break it.
 
-use crate::search::{finder, non_ascii_run, within};
+use crate::{search::non_ascii_run, vector::finder};
 
 finder!(
     /// The first character that may compose, reorder or decompose.
-    fn find_suspect, non_ascii, |[a, b, c, _]| within(a, 0xCC, 0xCD)
-        | ((a == 0xCE) & (b == 0x87))
-        | ((a == 0xD2) & (b < 0x88))
-        | ((a == 0xD6) & (b >= 0x91))
-        | ((a == 0xD7) & (b < 0x88))
-        | ((a == 0xD8) & within(b, 0x90, 0x9A))
-        | ((a == 0xD9) & (b >= 0x8B))
-        | within(a, 0xDB, 0xE1)
-        | ((a == 0xE2) & ((b >= 0x83) | ((b == 0x80) & (c < 0x82))))
-        | ((a == 0xE3) & (((b == 0x80) & (c >= 0xAA)) | ((b == 0x82) & within(c, 0x99, 0x9A))))
-        | ((a == 0xEA) & (b < 0xB0))
-        | ((a == 0xEF) & (b < 0xBC))
-        | (a == 0xF0)
+    fn find_suspect, non_ascii, |[a, b, c, _]| a.within(0xCC, 0xCD)
+        | (a.is(0xCE) & b.is(0x87))
+        | (a.is(0xD2) & b.within(0, 0x87))
+        | (a.is(0xD6) & b.within(0x91, 0xFF))
+        | (a.is(0xD7) & b.within(0, 0x87))
+        | (a.is(0xD8) & b.within(0x90, 0x9A))
+        | (a.is(0xD9) & b.within(0x8B, 0xFF))
+        | a.within(0xDB, 0xE1)
+        | (a.is(0xE2) & (b.within(0x83, 0xFF) | (b.is(0x80) & c.within(0, 0x81))))
+        | (a.is(0xE3) & ((b.is(0x80) & c.within(0xAA, 0xFF)) | (b.is(0x82) & c.within(0x99, 0x9A))))
+        | (a.is(0xEA) & b.within(0, 0xAF))
+        | (a.is(0xEF) & b.within(0, 0xBB))
+        | a.is(0xF0)
 );
 
 pub(super) fn is_nfc(mut text: &str) -> bool {

@@ -30,8 +30,8 @@ pub(crate) static LANGUAGES: LazyLock<Vec<Language>> = LazyLock::new(|| {
     let mut lanes = 0..;
     let rows = data::rows(include_str!("../../data/languages.tsv")).enumerate();
     rows.map(|(index, [tag, script, prior, tlds, encodings])| Language {
-tag: tag.trim_end_matches("-x-visual"),
-is_latin: script == "Latn",
+        tag: tag.trim_end_matches("-x-visual"),
+        is_latin: script == "Latn",
         is_unspaced: matches!(script, "Hani" | "Jpan" | "Kore"),
         prior: cost(prior),
         tlds: tlds.split_whitespace().collect(),

@@ -35,14 +35,16 @@ static SYMBOLS: LazyLock<Vec<Symbol>> = LazyLock::new(|| {
         after_letter: cost(after),
         before_letter: cost(before),
         inside_word: cost(inside),
-beside_digit: cost(digit),
+        beside_digit: cost(digit),
     };
     data::rows(include_str!("../../data/symbols.tsv")).map(symbol).collect()
 });
 
 /// All that single-byte encodings hold, and the full-width forms.
-static LOW_TOKENS: LazyLock<Vec<Token>> = LazyLock::new(|| ('\0'..'\u{2700}').map(Token::classify).collect());
-static HIGH_TOKENS: LazyLock<Vec<Token>> = LazyLock::new(|| ('\u{FE00}'..='\u{FFFF}').map(Token::classify).collect());
+static LOW_TOKENS: LazyLock<Vec<Token>> =
+    LazyLock::new(|| ('\0'..'\u{2700}').map(Token::classify).collect());
+static HIGH_TOKENS: LazyLock<Vec<Token>> =
+    LazyLock::new(|| ('\u{FE00}'..='\u{FFFF}').map(Token::classify).collect());
 
 #[derive(Clone, Copy)]
 pub(super) enum Token {
@@ -56,8 +58,8 @@ impl Token {
     pub fn of(character: char) -> Self {
         match character {
             '\0'..'\u{2700}' => LOW_TOKENS[character as usize],
-'\u{FE00}'..='\u{FFFF}' => HIGH_TOKENS[character as usize - 0xFE00],
-'\u{3001}'..'\u{A000}' | '\u{AC00}'..'\u{D7A4}' => {
+            '\u{FE00}'..='\u{FFFF}' => HIGH_TOKENS[character as usize - 0xFE00],
+            '\u{3001}'..'\u{A000}' | '\u{AC00}'..'\u{D7A4}' => {
                 Self::Letter { letter: character, is_upper: false, is_lower: false, extra: 0 }
             }
             _ => Self::classify(character),

@@ -133,9 +133,11 @@ fn read(charset: Charset, piece: &Piece, output: &mut Output, word: &mut Word) {
     if let Some(characters) = charset.single_bytes() {
         let text = piece.bytes.iter().map(|&byte| characters[usize::from(byte)]);
         word.read(text.clone(), piece.is_cut);
-        let hidden_signs = text.clone().zip(piece.bytes).filter(|(c, byte)| c.is_ascii() && !byte.is_ascii());
+        let hidden_signs =
+            text.clone().zip(piece.bytes).filter(|(c, byte)| c.is_ascii() && !byte.is_ascii());
         word.add(hidden_signs.count() as Cost * HIGH_ASCII);
-        return word.beside_digit(text.clone().find(|c| !c.is_ascii()).filter(|_| piece.is_beside_number));
+        return word
+            .beside_digit(text.clone().find(|c| !c.is_ascii()).filter(|_| piece.is_beside_number));
     }
     output.text.clear();
     output.errors = 0;
@@ -143,6 +145,8 @@ fn read(charset: Charset, piece: &Piece, output: &mut Output, word: &mut Word) {
     let is_half = piece.is_cut && output.errors == 0;
     let whole = output.text.strip_suffix(char::REPLACEMENT_CHARACTER).filter(|_| is_half);
     word.read(whole.unwrap_or(&output.text).chars(), piece.is_cut);
-    word.add(whole.map_or(0, |whole| if whole.is_ascii() { 2 * HALF_CHARACTER } else { HALF_CHARACTER }));
+    word.add(
+        whole.map_or(0, |whole| if whole.is_ascii() { 2 * HALF_CHARACTER } else { HALF_CHARACTER }),
+    );
     word.beside_digit(output.text.chars().next().filter(|_| piece.is_beside_number));
 }

@@ -1,18 +1,18 @@
 //! Which non-ASCII bytes a body holds. That settles whether two single-byte encodings differ on it.
 
-use crate::{Charset, search};
+use crate::{Charset, vector};
 
 pub(crate) struct Bytes {
-    counts: [u32; 256],
+    counts: [u32; 128],
     /// The non-ASCII bytes that occur.
     pub(super) present: Vec<u8>,
 }
 
 impl Bytes {
     pub fn of(body: &[u8]) -> Self {
-        let counts = search::histogram(Charset::UTF_8.without_bom(body));
+        let counts = vector::histogram(Charset::UTF_8.without_bom(body));
         Self {
-            present: (0x80..=0xFF).filter(|&byte| counts[usize::from(byte)] > 0).collect(),
+            present: (0x80..=0xFF).filter(|&byte| counts[usize::from(byte & 0x7F)] > 0).collect(),
             counts,
         }
     }
@@ -22,7 +22,7 @@ impl Bytes {
     }
 
     pub(super) fn count(&self, byte: u8) -> u32 {
-        self.counts[usize::from(byte)]
+        self.counts[usize::from(byte & 0x7F)]
     }
 
     /// The bytes that two single-byte encodings read differently. `None` for other encodings.

@@ -4,7 +4,7 @@ use super::{Bytes, Candidate, Decision, beam::Beam, hypotheses::Hypothesis, prio
 use crate::{
     Charset, Source,
     model::{Cost, NAT},
-    search::{finder, within},
+    vector::finder,
 };
 
 /// chardetng's guess, which rests on much the same evidence as the model's.
@@ -81,7 +81,7 @@ pub(super) fn decide(beam: &Beam, bytes: &Bytes, priors: &Priors, detected: Char
     }
 }
 
-finder!(fn find_four_bytes, non_ascii, |[a, b, c, d]| (a > 0x80) & within(b, b'0', b'9') & (c > 0x80) & within(d, b'0', b'9'));
+finder!(fn find_four_bytes, non_ascii, |[a, b, c, d]| a.within(0x81, 0xFF) & b.within(b'0', b'9') & c.within(0x81, 0xFF) & d.within(b'0', b'9'));
 
 /// Among encodings that give the same text: the declared one, else the commonest for the language.
 fn name(reading: &Reading, bytes: &Bytes, priors: &Priors) -> (Charset, Source) {
@@ -98,8 +98,10 @@ fn name(reading: &Reading, bytes: &Bytes, priors: &Priors) -> (Charset, Source) 
     };
     let is_declared = !matches!(source, Source::Model | Source::Site | Source::Referrer);
     match charset {
-        Charset::ARMSCII_8_FONT if source == Source::Font && bytes.agree(charset, best) => (best, source),
-Charset::GBK if !is_declared && find_four_bytes(priors.body).is_some() => {
+        Charset::ARMSCII_8_FONT if source == Source::Font && bytes.agree(charset, best) => {
+            (best, source)
+        }
+        Charset::GBK if !is_declared && find_four_bytes(priors.body).is_some() => {
             (Charset::GB18030, source)
         }
         _ => (charset, source),

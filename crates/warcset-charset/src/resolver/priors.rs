@@ -167,7 +167,8 @@ fn language_costs(evidence: &Evidence, settings: &Settings, context: &Context) -
         letters += word.len() as Cost;
     }
     let best_lane = lanes.iter().copied().min().unwrap_or(0);
-    let other_script = OTHER_SCRIPT * letters / (letters + 6 * context.non_ascii as Cost + 10) + Cost::from(context.non_ascii == 0) * NO_OWN_WORD;
+    let other_script = OTHER_SCRIPT * letters / (letters + 6 * context.non_ascii as Cost + 10)
+        + Cost::from(context.non_ascii == 0) * NO_OWN_WORD;
 
     let cost = |(language, &is_home): (&Language, &bool)| {
         let is_english = language.tag() == Some("en");

@@ -104,8 +104,8 @@ impl<'a> Sampler<'a> {
 
     fn is_new(&mut self, piece: &Piece<'a>) -> bool {
         let key = (piece.bytes, piece.is_beside_number && piece.bytes.len() == 1);
-let is_new = !self.drawn.contains(&key);
-self.drawn.extend(is_new.then_some(key));
+        let is_new = !self.drawn.contains(&key);
+        self.drawn.extend(is_new.then_some(key));
         is_new
     }
 
@@ -124,8 +124,9 @@ self.drawn.extend(is_new.then_some(key));
         let limit = self.body.len().min(start + LONGEST_WORD);
         let end = (at..limit).find(|&at| !self.is_in_word(at)).unwrap_or(limit);
         // A body may itself be cut, so its last word is never taken to be whole.
-        let is_beside_number = matches!(self.body[..start], [.., b'0'..=b'9'] | [.., b'0'..=b'9', b' '])
-            || matches!(self.body[at + 1..], [b'0'..=b'9', ..] | [b' ', b'0'..=b'9', ..]);
+        let is_beside_number =
+            matches!(self.body[..start], [.., b'0'..=b'9'] | [.., b'0'..=b'9', b' '])
+                || matches!(self.body[at + 1..], [b'0'..=b'9', ..] | [b' ', b'0'..=b'9', ..]);
         Piece { bytes: &self.body[start..end], is_cut: end == limit, is_beside_number, start }
     }
 
@@ -166,10 +167,10 @@ self.drawn.extend(is_new.then_some(key));
                     context.words.push(word);
                 }
                 // Chinese and Japanese put ASCII letters in their second bytes.
-let non_ascii = word.iter().filter(|byte| !byte.is_ascii()).count();
-if word.len() > 1 && 2 * non_ascii >= word.len() {
-    context.non_ascii += non_ascii;
-}
+                let non_ascii = word.iter().filter(|byte| !byte.is_ascii()).count();
+                if word.len() > 1 && 2 * non_ascii >= word.len() {
+                    context.non_ascii += non_ascii;
+                }
             }
         }
         context

@@ -1,0 +1,170 @@
+//! Vectorised passes over a body. The instruction set is chosen at run time.
+
+use fearless_simd::{Level, Simd, dispatch, mask8x32, prelude::*, u8x32};
+
+const LANES: usize = 32;
+/// Four vectors are tested together, as most blocks hold nothing of interest.
+const BLOCK: usize = 4 * LANES;
+
+/// One byte from each of 32 consecutive positions.
+#[derive(Clone, Copy)]
+pub(crate) struct Lanes<S: Simd>(u8x32<S>);
+
+impl<S: Simd> Lanes<S> {
+    #[inline(always)]
+    fn at(simd: S, bytes: &[u8], start: usize) -> Self {
+        Self(u8x32::from_slice(simd, &bytes[start..start + LANES]))
+    }
+
+    #[inline(always)]
+    pub fn is(self, byte: u8) -> mask8x32<S> {
+        self.0.simd_eq(byte)
+    }
+
+    /// Whether the byte is the lower-case `letter` or its capital.
+    #[inline(always)]
+    pub fn is_letter(self, letter: u8) -> mask8x32<S> {
+        (self.0 | 0x20).simd_eq(letter)
+    }
+
+    #[inline(always)]
+    pub fn within(self, first: u8, last: u8) -> mask8x32<S> {
+        (self.0 - first).simd_le(last - first)
+    }
+}
+
+/// The first position whose four bytes pass `test`. Bytes past the end count as 0.
+#[inline(always)]
+pub(crate) fn scan<S: Simd>(
+    simd: S,
+    bytes: &[u8],
+    skip_ascii: bool,
+    test: impl Fn([Lanes<S>; 4]) -> mask8x32<S>,
+) -> Option<usize> {
+    let mut start = 0;
+    while let Some(block) = bytes[start..].first_chunk() {
+        if let Some(at) = scan_block(simd, block, skip_ascii, &test) {
+            return Some(start + at);
+        }
+        start += BLOCK;
+    }
+    let mut padded = [0; 2 * BLOCK + 3];
+    padded[..bytes.len() - start].copy_from_slice(&bytes[start..]);
+    for from in (0..bytes.len() - start).step_by(BLOCK) {
+        if let Some(at) = scan_block(simd, padded[from..].first_chunk()?, skip_ascii, &test) {
+            return Some(start + from + at).filter(|&at| at < bytes.len());
+        }
+    }
+    None
+}
+
+#[inline(always)]
+fn scan_block<S: Simd>(
+    simd: S,
+    block: &[u8; BLOCK + 3],
+    skip_ascii: bool,
+    test: &impl Fn([Lanes<S>; 4]) -> mask8x32<S>,
+) -> Option<usize> {
+    macro_rules! lanes {
+        ($($at:expr),*) => { [$(Lanes::at(simd, block, $at)),*] };
+    }
+    if skip_ascii {
+        let [a, b, c, d] = lanes![0, LANES, 2 * LANES, 3 * LANES];
+        if block[BLOCK] < 0x80 && !(a.0 | b.0 | c.0 | d.0).simd_ge(0x80).any_true() {
+            return None;
+        }
+    }
+    macro_rules! masks {
+        ($($at:expr),*) => { [$(test(lanes![$at, $at + 1, $at + 2, $at + 3])),*] };
+    }
+    let [a, b, c, d] = masks![0, LANES, 2 * LANES, 3 * LANES];
+    if !(a | b | c | d).any_true() {
+        return None;
+    }
+    let halves =
+        [a.to_bitmask() | b.to_bitmask() << LANES, c.to_bitmask() | d.to_bitmask() << LANES];
+    Some((u128::from(halves[0]) | u128::from(halves[1]) << 64).trailing_zeros() as usize)
+}
+
+/// Defines `fn name(bytes) -> Option<usize>`, which gives the first position that passes a test
+/// of four [`Lanes`]. With `non_ascii`, the test must need a high byte among the first two.
+macro_rules! finder {
+    ($(#[$doc:meta])* fn $name:ident, $($filter:ident,)? |$lanes:pat_param| $test:expr) => {
+        $(#[$doc])*
+        fn $name(bytes: &[u8]) -> Option<usize> {
+            let skip_ascii = !stringify!($($filter)?).is_empty();
+            fearless_simd::dispatch!(fearless_simd::Level::new(), simd => {
+                $crate::vector::scan(simd, bytes, skip_ascii, #[inline(always)] |$lanes| $test)
+            })
+        }
+    };
+}
+pub(crate) use finder;
+
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub(crate) struct Survey {
+    pub non_ascii: usize,
+    pub has_nul: bool,
+    pub has_escape: bool,
+}
+
+pub(crate) fn survey(bytes: &[u8]) -> Survey {
+    let (vectors, tail) = bytes.as_chunks::<LANES>();
+    let (non_ascii, has_either) = dispatch!(Level::new(), simd => count(simd, vectors));
+    let has = |byte| memchr::memchr(byte, if has_either { bytes } else { tail }).is_some();
+    let non_ascii = non_ascii + tail.iter().filter(|byte| !byte.is_ascii()).count();
+    Survey { non_ascii, has_nul: has(0), has_escape: has(0x1B) }
+}
+
+/// The non-ASCII bytes, and whether NUL or ESC occurs.
+#[inline(always)]
+fn count<S: Simd>(simd: S, vectors: &[[u8; LANES]]) -> (usize, bool) {
+    let (mut non_ascii, mut least) = (0, u8x32::splat(simd, u8::MAX));
+    for vector in vectors {
+        let bytes = u8x32::from_slice(simd, vector);
+        non_ascii += bytes.simd_ge(0x80).to_bitmask().count_ones() as usize;
+        least = least.min(bytes.min(bytes ^ 0x1B));
+    }
+    (non_ascii, least.simd_eq(0).any_true())
+}
+
+/// How often each non-ASCII byte occurs.
+pub(crate) fn histogram(bytes: &[u8]) -> [u32; 128] {
+    let mut counts = [0u32; 128];
+    let (vectors, tail) = bytes.as_chunks::<LANES>();
+    let mut add = |byte: u8| {
+        counts[usize::from(byte & 0x7F)] = counts[usize::from(byte & 0x7F)].wrapping_add(1)
+    };
+    dispatch!(Level::new(), simd => {
+        for vector in vectors {
+            let mut high = u8x32::from_slice(simd, vector).simd_ge(0x80).to_bitmask();
+            while high != 0 {
+                add(vector[high.trailing_zeros() as usize % LANES]);
+                high &= high - 1;
+            }
+        }
+    });
+    tail.iter().copied().filter(|byte| !byte.is_ascii()).for_each(add);
+    counts
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    finder!(fn find_pair, non_ascii, |[a, b, _, d]| a.is_letter(b'x') & b.within(0x80, 0xBF) & d.is(0));
+
+    #[test]
+    fn every_position_of_every_length_is_seen() {
+        for length in 2..3 * BLOCK {
+            for at in 0..length - 1 {
+                let mut bytes = vec![0; length];
+                bytes[at..at + 2].copy_from_slice(b"X\xA0");
+                assert_eq!(find_pair(&bytes), Some(at));
+                assert_eq!(survey(&bytes).non_ascii, 1);
+                assert_eq!(histogram(&bytes)[0x20], 1);
+            }
+            assert_eq!(find_pair(&vec![b'x'; length]), None);
+        }
+    }
+}
