@@ -5,7 +5,7 @@ use crate::{
     Settings, Source, Step, browser,
     detector::{self, Opinion},
     evidence::{self, MimeType},
-    findings,
+    findings::{self, Utf8},
     resolver::{self, Resolution},
 };
 use twox_hash::XxHash3_64;
@@ -121,9 +121,13 @@ pub fn analyze(resource: &Resource, settings: &Settings) -> Analysis {
     let mime_type = resource.content_type.and_then(MimeType::extract);
     let sniffed = evidence::sniff(resource, mime_type.as_ref());
     let text = (sniffed.kind != Kind::Binary).then(|| {
-        let (evidence, utf8) =
+        let (evidence, mut condensed) =
             Evidence::gather(resource, mime_type.as_ref(), sniffed.kind, settings.rules);
-        analyze_text(resource, evidence, utf8, sniffed.browser_sees_binary, settings)
+        if evidence.utf8_length != Some(resource.body.len()) {
+            // Only valid UTF-8 has a use for it, and a large body should not be held twice.
+            condensed = Vec::new();
+        }
+        analyze_text(resource, evidence, &condensed, sniffed.browser_sees_binary, settings)
     });
     Analysis {
         kind: sniffed.kind,
@@ -136,57 +140,28 @@ pub fn analyze(resource: &Resource, settings: &Settings) -> Analysis {
 fn analyze_text(
     resource: &Resource,
     evidence: Evidence,
-    utf8: Option<&str>,
+    condensed: &[u8],
     is_download: bool,
     settings: &Settings,
 ) -> Text {
     let body = resource.body;
-    let decode = |charset: Charset| match utf8 {
-        Some(text) if matches!(charset, Charset::UTF_8 | Charset::US_ASCII) => {
-            Some(Decoded { text: text.strip_prefix('\u{FEFF}').unwrap_or(text).into(), errors: 0 })
-        }
-        _ => charset.decode(body),
-    };
-    let detect = |charset, decoded: &Option<Decoded>, bytes: Option<&resolver::Bytes>| {
-        let is_clean = decoded.as_ref().is_some_and(Decoded::is_whole);
-        detector::detect(
-            body,
-            &evidence,
-            (!settings.exact).then_some(Opinion { charset, is_clean, bytes }),
-        )
-    };
-    let (decision, detection, decoded) = match resolver::resolve(resource, &evidence, settings) {
-        Resolution::Decided(decision) => {
-            let decoded = decode(decision.charset);
-            let detection = detect(decision.charset, &decoded, None);
-            (decision, detection, decoded)
-        }
-        Resolution::Weighed(weighed) => {
-            let leader = weighed.leader();
-            let mut decoded = decode(leader);
-            let detection = detect(leader, &decoded, Some(&weighed.bytes));
-            let decision = weighed.conclude(detection.with_tld);
-            if !weighed.bytes.agree(leader, decision.charset) {
-                // Dropped first, as a large text should not be held twice.
-                drop(decoded);
-                decoded = decode(decision.charset);
-            }
-            (decision, detection, decoded)
-        }
-    };
+    let (decision, detection, decoded) = decide(resource, &evidence, settings);
     let browser =
         (!is_download).then(|| browser::choose(resource, &evidence, &detection, settings));
-    let text = decoded.as_ref().map(|decoded| &*decoded.text);
-    let findings = findings::find(
-        body,
-        text.unwrap_or_default(),
-        &evidence,
-        &decision,
-        browser.as_ref(),
-        settings.rules,
-    );
-    let (decode_errors, text_hash) =
-        (decoded.as_ref().map(|d| d.errors), text.map(|text| XxHash3_64::oneshot(text.as_bytes())));
+    let text = match &decoded {
+        Reading::AsStored => Utf8 {
+            whole: Charset::UTF_8.without_bom(body),
+            non_ascii: simdutf8::basic::from_utf8(condensed).unwrap_or_default(),
+        },
+        Reading::Decoded(decoded) => {
+            Utf8 { whole: decoded.text.as_bytes(), non_ascii: &decoded.text }
+        }
+        Reading::NoDecoder => Utf8::default(),
+    };
+    let findings =
+        findings::find(body, &text, &evidence, &decision, browser.as_ref(), settings.rules);
+    let decode_errors = decoded.errors();
+    let text_hash = decode_errors.map(|_| XxHash3_64::oneshot(text.whole));
     drop(decoded);
     // Only a link can say that a script is a module, and so UTF-8 whatever it declares.
     let may_be_module = evidence.kind == Kind::Js && settings.rules == Rules::Current;
@@ -206,4 +181,66 @@ fn analyze_text(
         findings,
         may_inherit,
     }
+}
+
+/// A body as text.
+enum Reading<'a> {
+    /// It is valid UTF-8 already.
+    AsStored,
+    Decoded(Decoded<'a>),
+    NoDecoder,
+}
+
+impl<'a> Reading<'a> {
+    fn of(body: &'a [u8], evidence: &Evidence, charset: Charset) -> Self {
+        match charset {
+            Charset::UTF_8 | Charset::US_ASCII if evidence.utf8_length == Some(body.len()) => {
+                Self::AsStored
+            }
+            _ => charset.decode(body).map_or(Self::NoDecoder, Self::Decoded),
+        }
+    }
+
+    fn errors(&self) -> Option<u64> {
+        match self {
+            Self::AsStored => Some(0),
+            Self::Decoded(decoded) => Some(decoded.errors),
+            Self::NoDecoder => None,
+        }
+    }
+}
+
+/// The model goes first, so that chardetng can stop early where it agrees. Its guess is then the
+/// model's last piece of evidence.
+fn decide<'a>(
+    resource: &Resource<'a>,
+    evidence: &Evidence,
+    settings: &Settings,
+) -> (Decision, Detection, Reading<'a>) {
+    let body = resource.body;
+    let resolution = resolver::resolve(resource, evidence, settings);
+    let (leader, bytes) = match &resolution {
+        Resolution::Decided(decision) => (decision.charset, None),
+        Resolution::Weighed(weighed) => (weighed.leader(), Some(&weighed.bytes)),
+    };
+    let mut reading = Reading::of(body, evidence, leader);
+    let is_clean = matches!(&reading, Reading::Decoded(decoded) if decoded.is_whole());
+    let detection = detector::detect(
+        body,
+        evidence,
+        (!settings.exact).then_some(Opinion { charset: leader, is_clean, bytes }),
+    );
+    let decision = match resolution {
+        Resolution::Decided(decision) => decision,
+        Resolution::Weighed(weighed) => {
+            let decision = weighed.conclude(detection.with_tld);
+            if !weighed.bytes.agree(leader, decision.charset) {
+                // Dropped first, as a large text should not be held twice.
+                drop(reading);
+                reading = Reading::of(body, evidence, decision.charset);
+            }
+            decision
+        }
+    };
+    (decision, detection, reading)
 }

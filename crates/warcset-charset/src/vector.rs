@@ -33,17 +33,18 @@ impl<S: Simd> Lanes<S> {
     }
 }
 
-/// The first position whose four bytes pass `test`. Bytes past the end count as 0.
+/// The first position whose four bytes pass `test`. Bytes past the end count as 0. A block is
+/// tested only if some byte in it passes the cheaper `gate`, as the first of the four must.
 #[inline(always)]
 pub(crate) fn scan<S: Simd>(
     simd: S,
     bytes: &[u8],
-    skip_ascii: bool,
+    gate: Option<impl Fn(Lanes<S>) -> mask8x32<S>>,
     test: impl Fn([Lanes<S>; 4]) -> mask8x32<S>,
 ) -> Option<usize> {
     let mut start = 0;
     while let Some(block) = bytes[start..].first_chunk() {
-        if let Some(at) = scan_block(simd, block, skip_ascii, &test) {
+        if let Some(at) = scan_block(simd, block, &gate, &test) {
             return Some(start + at);
         }
         start += BLOCK;
@@ -51,7 +52,7 @@ pub(crate) fn scan<S: Simd>(
     let mut padded = [0; 2 * BLOCK + 3];
     padded[..bytes.len() - start].copy_from_slice(&bytes[start..]);
     for from in (0..bytes.len() - start).step_by(BLOCK) {
-        if let Some(at) = scan_block(simd, padded[from..].first_chunk()?, skip_ascii, &test) {
+        if let Some(at) = scan_block(simd, padded[from..].first_chunk()?, &gate, &test) {
             return Some(start + from + at).filter(|&at| at < bytes.len());
         }
     }
@@ -62,15 +63,15 @@ pub(crate) fn scan<S: Simd>(
 fn scan_block<S: Simd>(
     simd: S,
     block: &[u8; BLOCK + 3],
-    skip_ascii: bool,
+    gate: &Option<impl Fn(Lanes<S>) -> mask8x32<S>>,
     test: &impl Fn([Lanes<S>; 4]) -> mask8x32<S>,
 ) -> Option<usize> {
     macro_rules! lanes {
         ($($at:expr),*) => { [$(Lanes::at(simd, block, $at)),*] };
     }
-    if skip_ascii {
+    if let Some(gate) = gate {
         let [a, b, c, d] = lanes![0, LANES, 2 * LANES, 3 * LANES];
-        if block[BLOCK] < 0x80 && !(a.0 | b.0 | c.0 | d.0).simd_ge(0x80).any_true() {
+        if !(gate(a) | gate(b) | gate(c) | gate(d)).any_true() {
             return None;
         }
     }
@@ -87,45 +88,71 @@ fn scan_block<S: Simd>(
 }
 
 /// Defines `fn name(bytes) -> Option<usize>`, which gives the first position that passes a test
-/// of four [`Lanes`]. With `non_ascii`, the test must need a high byte among the first two.
+/// of four [`Lanes`]. A gate on the first of them may come before it.
 macro_rules! finder {
-    ($(#[$doc:meta])* fn $name:ident, $($filter:ident,)? |$lanes:pat_param| $test:expr) => {
+    ($(#[$doc:meta])* fn $name:ident, $(if |$first:ident| $gate:expr,)? |[$($lanes:tt)*]| $test:expr) => {
         $(#[$doc])*
         fn $name(bytes: &[u8]) -> Option<usize> {
-            let skip_ascii = !stringify!($($filter)?).is_empty();
             fearless_simd::dispatch!(fearless_simd::Level::new(), simd => {
-                $crate::vector::scan(simd, bytes, skip_ascii, #[inline(always)] |$lanes| $test)
+                let gate = $crate::vector::finder!(@gate $($first, $gate)?);
+                $crate::vector::scan(simd, bytes, gate, #[inline(always)] |[$($lanes)*]| $test)
             })
         }
     };
+    (@gate) => { None::<fn(_) -> _> };
+    (@gate $first:ident, $gate:expr) => { Some(#[inline(always)] |$first: $crate::vector::Lanes<_>| $gate) };
 }
 pub(crate) use finder;
 
-#[derive(Clone, Copy, Debug, Default, PartialEq)]
+#[derive(Debug, Default, PartialEq)]
 pub(crate) struct Survey {
     pub non_ascii: usize,
     pub has_nul: bool,
     pub has_escape: bool,
+    /// The body less its long stretches of ASCII: every run of non-ASCII bytes, with at least one
+    /// byte on either side. It is UTF-8 exactly if the body is, and is most often far shorter.
+    pub condensed: Vec<u8>,
 }
 
 pub(crate) fn survey(bytes: &[u8]) -> Survey {
+    let mut survey = Survey::default();
     let (vectors, tail) = bytes.as_chunks::<LANES>();
-    let (non_ascii, has_either) = dispatch!(Level::new(), simd => count(simd, vectors));
-    let has = |byte| memchr::memchr(byte, if has_either { bytes } else { tail }).is_some();
-    let non_ascii = non_ascii + tail.iter().filter(|byte| !byte.is_ascii()).count();
-    Survey { non_ascii, has_nul: has(0), has_escape: has(0x1B) }
+    let has_either = dispatch!(Level::new(), simd => condense(simd, vectors, &mut survey));
+    survey.condensed.extend(vectors.last().into_iter().flatten().chain(tail));
+    survey.non_ascii += bytes[bytes.len().saturating_sub(LANES + tail.len())..]
+        .iter()
+        .filter(|byte| !byte.is_ascii())
+        .count();
+    let suspect = if has_either { bytes } else { &bytes[bytes.len().saturating_sub(2 * LANES)..] };
+    let has = |byte| memchr::memchr(byte, suspect).is_some();
+    Survey { has_nul: has(0), has_escape: has(0x1B), ..survey }
 }
 
-/// The non-ASCII bytes, and whether NUL or ESC occurs.
+/// Surveys all vectors but the last, and says whether NUL or ESC occurs in them.
 #[inline(always)]
-fn count<S: Simd>(simd: S, vectors: &[[u8; LANES]]) -> (usize, bool) {
-    let (mut non_ascii, mut least) = (0, u8x32::splat(simd, u8::MAX));
-    for vector in vectors {
-        let bytes = u8x32::from_slice(simd, vector);
-        non_ascii += bytes.simd_ge(0x80).to_bitmask().count_ones() as usize;
-        least = least.min(bytes.min(bytes ^ 0x1B));
+fn condense<S: Simd>(simd: S, vectors: &[[u8; LANES]], survey: &mut Survey) -> bool {
+    const GROUP: usize = 64;
+    let Some(first) = vectors.first() else { return false };
+    let mut least = u8x32::splat(simd, u8::MAX);
+    let mut bytes = u8x32::from_slice(simd, first);
+    let (mut before, mut high, mut non_ascii) = (0, bytes.simd_ge(0x80).to_bitmask(), 0);
+    let mut kept = [[0; LANES]; GROUP];
+    for group in vectors[1..].chunks(GROUP) {
+        let mut count = 0;
+        for next in group {
+            let next = u8x32::from_slice(simd, next);
+            let after = next.simd_ge(0x80).to_bitmask();
+            non_ascii += high.count_ones() as usize;
+            least = least.min(bytes.min(bytes ^ 0x1B));
+            // Always stored and only sometimes counted, because a branch here would be mispredicted.
+            bytes.store_slice(&mut kept[count % GROUP]);
+            count += usize::from(before >> (LANES - 1) | high | after & 1 != 0);
+            (before, high, bytes) = (high, after, next);
+        }
+        survey.condensed.extend_from_slice(kept[..count].as_flattened());
     }
-    (non_ascii, least.simd_eq(0).any_true())
+    survey.non_ascii = non_ascii;
+    least.simd_eq(0).any_true()
 }
 
 /// How often each non-ASCII byte occurs.
@@ -152,7 +179,7 @@ pub(crate) fn histogram(bytes: &[u8]) -> [u32; 128] {
 mod tests {
     use super::*;
 
-    finder!(fn find_pair, non_ascii, |[a, b, _, d]| a.is_letter(b'x') & b.within(0x80, 0xBF) & d.is(0));
+    finder!(fn find_pair, if |a| a.is_letter(b'x'), |[a, b, _, d]| a.is_letter(b'x') & b.within(0x80, 0xBF) & d.is(0));
 
     #[test]
     fn every_position_of_every_length_is_seen() {
@@ -161,7 +188,9 @@ mod tests {
                 let mut bytes = vec![0; length];
                 bytes[at..at + 2].copy_from_slice(b"X\xA0");
                 assert_eq!(find_pair(&bytes), Some(at));
-                assert_eq!(survey(&bytes).non_ascii, 1);
+                let survey = survey(&bytes);
+                assert_eq!(survey.non_ascii, 1);
+                assert!(survey.condensed.windows(2).any(|pair| pair == b"X\xA0"));
                 assert_eq!(histogram(&bytes)[0x20], 1);
             }
             assert_eq!(find_pair(&vec![b'x'; length]), None);

@@ -3,7 +3,7 @@
 //! Each line has hex bytes, a tab, and hex code points. An unlisted byte below 80 is ASCII.
 
 use super::Output;
-use crate::data;
+
 use std::sync::OnceLock;
 
 pub(super) struct Table {
@@ -28,19 +28,35 @@ struct Trie {
 impl Trie {
     fn parse(file: &str) -> Self {
         let mut trie = Self { nodes: vec![[Edge::default(); 256]], text: String::new() };
-        (0..0x80u8).for_each(|byte| trie.insert(&[byte], [char::from(byte)].into_iter()));
-        let mut key = [0; 8];
-        for (hex, text) in file.lines().filter_map(|line| line.split_once('\t')) {
-            let key = &mut key[..hex.len() / 2];
-            data_encoding::HEXUPPER_PERMISSIVE
-                .decode_mut(hex.as_bytes(), key)
-                .expect("hex bytes in data/");
-            trie.insert(key, text.split(' ').map(data::code_point));
+        for byte in 0..0x80u8 {
+            trie.text.push(byte.into());
+            trie.insert(&[byte], byte.into());
+        }
+        // The largest table has 50,000 lines and is read at start-up, so this is one plain loop.
+        let (mut key, mut number, mut digits, mut start) = (Vec::new(), 0, 0, None);
+        for byte in file.bytes() {
+            if let Some(digit) = char::from(byte).to_digit(16) {
+                (number, digits) = (number << 4 | digit, digits + 1);
+                if start.is_none() && digits == 2 {
+                    key.push(number as u8);
+                    (number, digits) = (0, 0);
+                }
+                continue;
+            }
+            trie.text.extend(start.and(char::from_u32(number)));
+            (number, digits) = (0, 0);
+            let text_start = *start.get_or_insert(trie.text.len());
+            if byte == b'\n' {
+                trie.insert(&key, text_start);
+                key.clear();
+                start = None;
+            }
         }
         trie
     }
 
-    fn insert(&mut self, key: &[u8], text: impl Iterator<Item = char>) {
+    /// Gives `key` the text from `start` on.
+    fn insert(&mut self, key: &[u8], start: usize) {
         let Some((&last, path)) = key.split_last() else { return };
         let mut node = 0;
         for byte in path.iter().copied().map(usize::from) {
@@ -50,8 +66,7 @@ impl Trie {
             }
             node = usize::from(self.nodes[node][byte].next);
         }
-        let start = self.text.len();
-        self.text.extend(text);
+
         let edge = &mut self.nodes[node][usize::from(last)];
         (edge.start, edge.length) = (start as u32, (self.text.len() - start) as u16);
     }
@@ -63,7 +78,7 @@ impl Table {
     }
 
     pub fn is_single_byte(&self) -> bool {
-        self.file.lines().all(|line| line.find('\t') == Some(2) && !line.contains(' '))
+        self.file.lines().all(|line| line.len() == "00\t0000".len())
     }
 
     pub fn is_ebcdic(&self) -> bool {

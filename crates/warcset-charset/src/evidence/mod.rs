@@ -17,6 +17,9 @@ use std::ops::Range;
 /// Longer labels are cut: they name nothing, and would bloat a table.
 const LONGEST_LABEL: usize = 200;
 
+/// No font changes the answer for a UTF-8 page, so only this much of one is searched for fonts.
+const UNICODE_FONT_REACH: usize = 16 << 10;
+
 /// A declared encoding.
 #[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
@@ -76,23 +79,28 @@ pub struct Evidence {
 }
 
 impl Evidence {
-    /// Also gives the body as text, if it is valid UTF-8.
-    pub(crate) fn gather<'a>(
-        resource: &Resource<'a>,
+    /// Also gives the body less its long stretches of ASCII.
+    pub(crate) fn gather(
+        resource: &Resource,
         mime_type: Option<&MimeType>,
         kind: Kind,
         rules: Rules,
-    ) -> (Self, Option<&'a str>) {
+    ) -> (Self, Vec<u8>) {
         let body = resource.body;
         let survey = vector::survey(body);
-        let utf8 = simdutf8::compat::from_utf8(body);
-        let utf8_length = match utf8 {
+        let utf8_length = match simdutf8::compat::from_utf8(&survey.condensed) {
             Ok(_) => Some(body.len()),
-            Err(error) => error.error_len().is_none().then_some(error.valid_up_to()),
+            Err(error) => error
+                .error_len()
+                .is_none()
+                .then(|| body.len() - (survey.condensed.len() - error.valid_up_to())),
         };
         let declarations = declaration::find(body, kind, rules);
         let http = mime_type.and_then(|mime_type| mime_type.charset.as_deref());
         let language = declarations.language.or(resource.content_language).and_then(language_tag);
+        let is_unicode = utf8_length.is_some() && survey.non_ascii > 0;
+        let with_fonts =
+            if is_unicode { &body[..body.len().min(UNICODE_FONT_REACH)] } else { body };
         let tld = resource.tld.and_then(tld::normalise);
         let evidence = Self {
             non_ascii_bytes: survey.non_ascii,
@@ -101,7 +109,7 @@ impl Evidence {
             http: http.map(|label| Label::new(label, Source::Http, rules)),
             document: declarations.label,
             font: matches!(kind, Kind::Html | Kind::Css | Kind::Xml)
-                .then(|| fonts::find(body))
+                .then(|| fonts::find(with_fonts))
                 .flatten(),
             language,
             tld_mode: tld::mode(tld.as_deref()),
@@ -112,7 +120,7 @@ impl Evidence {
             utf8_length,
             outranked: declarations.outranked,
         };
-        (evidence, utf8.ok())
+        (evidence, survey.condensed)
     }
 
     /// The header's label, then the document's.

@@ -26,7 +26,7 @@ static MISREADINGS: LazyLock<Vec<Vec<(char, u8)>>> = LazyLock::new(|| {
 
 finder!(
     /// A letter that stands for a lead byte, before a sign that stands for a trail byte.
-    fn find_suspect, non_ascii, |[a, b, c, d]| (a.is(0xC3) & (c.is(0xC2) | c.is(0xCB) | c.is(0xE2) | (c.within(0xC4, 0xC6) & b.within(0, 0x85))))
+    fn find_suspect, if |a| a.within(0xC3, 0xE2), |[a, b, c, d]| (a.is(0xC3) & (c.is(0xC2) | c.is(0xCB) | c.is(0xE2) | (c.within(0xC4, 0xC6) & b.within(0, 0x85))))
         | (a.is(0xC4) & (b.is(0x82) | b.is(0xB9)) & c.within(0xC2, 0xFF))
         | (a.is(0xD0) & b.within(0xA0, 0xA1) & (c.is(0xC2) | c.is(0xE2) | (c.is(0xD1) & d.within(0x92, 0xFF))))
         | (a.is(0xD0) & b.is(0xB2) & c.is(0xD0) & d.is(0x82))

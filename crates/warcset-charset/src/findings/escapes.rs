@@ -6,42 +6,51 @@ use crate::{Charset, markup, vector::finder};
 const MOST_REFERENCES: usize = 2000;
 
 finder!(
-    /// A reference other than the commonest needed ones, or the start of text that has none.
-    fn find_next, |[a, b, c, d]| (a.is(b'&')
+    /// What may be a reference, other than the commonest needed ones.
+    fn find_reference, if |a| a.is(b'&'), |[a, b, c, d]| a.is(b'&')
+        & (b.is(b'#') | b.within(b'A', b'z'))
         & !(b.is(b'a') & c.is(b'm'))
         & !(b.is(b'n') & c.is(b'b'))
         & !(b.is(b'q') & c.is(b'u'))
-        & !(c.is(b't') & d.is(b';')))
-        | (a.is(b'<') & (b.is(b'!') | (b.is_letter(b's') & (c.is_letter(b'c') | d.is_letter(b'y')))))
+        & !(c.is(b't') & d.is(b';'))
 );
 
-pub(super) fn has_needless(text: &str, charset: Charset) -> bool {
-    let (mut rest, mut references) = (text.as_bytes(), 0);
+finder!(
+    /// What may start a comment, CDATA section, script or style.
+    fn find_opening, |[a, b, c, d]| a.is(b'<') & (b.is(b'!') | (b.is_letter(b's') & (c.is_letter(b'c') | d.is_letter(b'y'))))
+);
+
+pub(super) fn has_needless(text: &[u8], charset: Charset) -> bool {
+    // Everything before `markup_end` is known to lie outside raw text, or to have been skipped.
+    let (mut from, mut markup_end, mut references) = (0, 0, 0);
     while references < MOST_REFERENCES
-        && let Some(at) = find_next(rest)
+        && let Some(at) = find_reference(&text[from..]).map(|at| from + at)
     {
-        rest = &rest[at..];
-        let raw_text = ["script", "style"]
-            .into_iter()
-            .find(|name| rest[0] == b'<' && markup::names(&rest[1..], name));
-        let length = if let Some(name) = raw_text {
-            markup::raw_text_length(rest, name)
-        } else if rest.starts_with(b"<!--") {
-            markup::comment_length(rest).unwrap_or(rest.len())
-        } else if rest.starts_with(b"<![CDATA[") {
-            memchr::memmem::find(rest, b"]]>").unwrap_or(rest.len())
-        } else if let Some((character, length)) = markup::reference(rest) {
-            if !must_be_escaped(character) && holds(charset, character) {
-                return true;
-            }
-            references += 1;
-            length
-        } else {
-            1
-        };
-        rest = &rest[length.max(1)..];
+        from = at + 1;
+        let Some((character, _)) = markup::reference(&text[at..]) else { continue };
+        references += 1;
+        if must_be_escaped(character) || !holds(charset, character) {
+            continue;
+        }
+        while markup_end <= at {
+            let Some(opening) = find_opening(&text[markup_end..at]) else { return true };
+            markup_end += opening + raw_text_length(&text[markup_end + opening..]);
+        }
+        from = markup_end;
     }
     false
+}
+
+/// How many of `bytes` are text in which an ampersand is only an ampersand. At least one.
+fn raw_text_length(bytes: &[u8]) -> usize {
+    match ["script", "style"].into_iter().find(|name| markup::names(&bytes[1..], name)) {
+        Some(name) => markup::raw_text_length(bytes, name),
+        None if bytes.starts_with(b"<!--") => markup::comment_length(bytes).unwrap_or(bytes.len()),
+        None if bytes.starts_with(b"<![CDATA[") => {
+            memchr::memmem::find(bytes, b"]]>").unwrap_or(bytes.len())
+        }
+        None => 1,
+    }
 }
 
 /// Syntax characters, and those that an editor would not show.

@@ -90,16 +90,25 @@ fn is_forbidden(charset: Charset, rules: Rules) -> bool {
     }
 }
 
+/// Decoded text.
+#[derive(Default)]
+pub(crate) struct Utf8<'a> {
+    pub whole: &'a [u8],
+    /// At least every run of non-ASCII characters, with its two neighbours.
+    pub non_ascii: &'a str,
+}
+
 pub(crate) fn find(
     body: &[u8],
-    text: &str,
+    text: &Utf8,
     evidence: &Evidence,
     decision: &Decision,
     browser: Option<&Choice>,
     rules: Rules,
 ) -> Vec<Finding> {
     let charset = decision.charset;
-    let has_non_ascii = charset != Charset::US_ASCII && !(charset.has_decoder() && text.is_ascii());
+    let has_non_ascii =
+        charset != Charset::US_ASCII && !(charset.has_decoder() && text.non_ascii.is_ascii());
     let declaration = evidence.document.as_ref().and_then(|label| label.range.as_ref());
     let named = || evidence.labels().filter_map(|label| label.meant);
     let named_or_found = || named().chain([charset]);
@@ -109,10 +118,10 @@ pub(crate) fn find(
             has_non_ascii && evidence.bom.is_none() && evidence.labels().next().is_none()
         }
         Finding::Utf8Bom => evidence.bom == Some(Charset::UTF_8),
-        Finding::NotNfc => has_non_ascii && !nfc::is_nfc(text),
+        Finding::NotNfc => has_non_ascii && !nfc::is_nfc(text.non_ascii),
         Finding::NeedlessEscapes => {
             matches!(evidence.kind, Kind::Html | Kind::Xml)
-                && browser.is_some_and(|choice| escapes::has_needless(text, choice.charset))
+                && browser.is_some_and(|choice| escapes::has_needless(text.whole, choice.charset))
         }
         Finding::LateDeclaration => declaration.is_some_and(|range| range.end > PRESCAN),
         Finding::TextBeforeDeclaration => {
@@ -140,7 +149,9 @@ pub(crate) fn find(
             evidence.labels().any(|label| !labels::is_registered(&label.text))
         }
         Finding::ForbiddenEncoding => named_or_found().any(|charset| is_forbidden(charset, rules)),
-        Finding::DoubleEncoded => charset == Charset::UTF_8 && double::next_stretch(text).is_some(),
+        Finding::DoubleEncoded => {
+            charset == Charset::UTF_8 && double::next_stretch(text.non_ascii).is_some()
+        }
         Finding::MixedEncoding => !evidence.is_utf8 && mixed::is_mixed(body, charset),
         Finding::FontEncoding => resolver::text_depends_on_font(body, evidence, decision),
         Finding::NoDecoder => named_or_found().any(|charset| !charset.has_decoder()),

@@ -40,9 +40,11 @@ static SYMBOLS: LazyLock<Vec<Symbol>> = LazyLock::new(|| {
     data::rows(include_str!("../../data/symbols.tsv")).map(symbol).collect()
 });
 
-/// All that single-byte encodings hold, and the full-width forms.
+/// The commonest characters that have letter case or are symbols.
 static LOW_TOKENS: LazyLock<Vec<Token>> =
-    LazyLock::new(|| ('\0'..'\u{2700}').map(Token::classify).collect());
+    LazyLock::new(|| ('\0'..'\u{600}').map(Token::classify).collect());
+static SIGN_TOKENS: LazyLock<Vec<Token>> =
+    LazyLock::new(|| ('\u{2000}'..'\u{2130}').map(Token::classify).collect());
 static HIGH_TOKENS: LazyLock<Vec<Token>> =
     LazyLock::new(|| ('\u{FE00}'..='\u{FFFF}').map(Token::classify).collect());
 
@@ -57,9 +59,14 @@ impl Token {
     #[inline]
     pub fn of(character: char) -> Self {
         match character {
-            '\0'..'\u{2700}' => LOW_TOKENS[character as usize],
+            '\0'..'\u{600}' => LOW_TOKENS[character as usize],
+            '\u{2000}'..'\u{2130}' => SIGN_TOKENS[character as usize - 0x2000],
             '\u{FE00}'..='\u{FFFF}' => HIGH_TOKENS[character as usize - 0xFE00],
-            '\u{3001}'..'\u{A000}' | '\u{AC00}'..'\u{D7A4}' => {
+            '\u{600}'..'\u{6A9}'
+            | '\u{700}'..='\u{E3E}'
+            | '\u{E40}'..'\u{10A0}'
+            | '\u{3001}'..'\u{A000}'
+            | '\u{AC00}'..'\u{D7A4}' => {
                 Self::Letter { letter: character, is_upper: false, is_lower: false, extra: 0 }
             }
             _ => Self::classify(character),

@@ -81,7 +81,7 @@ pub(super) fn decide(beam: &Beam, bytes: &Bytes, priors: &Priors, detected: Char
     }
 }
 
-finder!(fn find_four_bytes, non_ascii, |[a, b, c, d]| a.within(0x81, 0xFF) & b.within(b'0', b'9') & c.within(0x81, 0xFF) & d.within(b'0', b'9'));
+finder!(fn find_four_bytes, if |a| a.within(0x81, 0xFF), |[a, b, c, d]| a.within(0x81, 0xFF) & b.within(b'0', b'9') & c.within(0x81, 0xFF) & d.within(b'0', b'9'));
 
 /// Among encodings that give the same text: the declared one, else the commonest for the language.
 fn name(reading: &Reading, bytes: &Bytes, priors: &Priors) -> (Charset, Source) {
