@@ -12,6 +12,7 @@ use std::{borrow::Cow, io};
 const NEAR: u64 = 64;
 /// How far a block may outrun its length. Anything further is more likely another record's.
 const LONGEST_EXCESS: u64 = 1024;
+const TRAILER: &[u8] = b"\r\n\r\n";
 /// Each check of an oversized length decompresses the member again.
 const CHECKS_PER_MEMBER: u32 = 4;
 
@@ -183,6 +184,11 @@ impl<'a> Framer<'a> {
                 && let Search::Found(next) =
                     self.stream.search(near, end + NEAR, dialect, |_, _| ())?
             {
+                // A trailer at the declared end, and none before the next record, is a right length.
+                let between = self.stream.peek(end, next.saturating_sub(end) as usize)?;
+                if between.starts_with(TRAILER) && !between.ends_with(TRAILER) {
+                    return self.followed_by_junk(block, end);
+                }
                 return Ok(self.ended_by(next, block, length));
             }
         }
@@ -219,7 +225,7 @@ impl<'a> Framer<'a> {
     /// The block goes on past its length, or the bytes after it belong to no record.
     fn followed_by_junk(&mut self, block: u64, end: u64) -> io::Result<Extent> {
         let trailers: &[&[u8]] = match self.part.dialect {
-            Dialect::Warc => &[b"\r\n\r\n", b"\n\n"],
+            Dialect::Warc => &[TRAILER, b"\n\n"],
             Dialect::Arc => &[b"\n"],
         };
         let following = self.stream.peek(end, 4)?;
@@ -253,7 +259,7 @@ impl<'a> Framer<'a> {
         let mut end = next;
         if self.spill.is_none() {
             let bytes = &self.stream.from(block)[..(next - block) as usize];
-            let trailers: [&[u8]; 3] = [b"\r\n\r\n", b"\n\n", b"\n"];
+            let trailers: [&[u8]; 3] = [TRAILER, b"\n\n", b"\n"];
             let trailer = trailers.iter().find(|trailer| bytes.ends_with(trailer));
             end -= trailer.map_or(0, |trailer| trailer.len() as u64);
         }

@@ -40,7 +40,8 @@ impl HttpHead {
             str::from_utf8(&word[..digits]).ok()?.parse().ok().filter(|&status| status < 1000)
         });
         let starts = |prefix| starts_with_ignoring_case(line, prefix);
-        (starts("HTTP/") || (status.is_some() && (starts("HTTP ") || starts("ICY ")))).then(|| {
+        // With a status after it, a misspelt protocol such as `HTTP` or `HTTPS/1.1` will do.
+        (starts("HTTP/") || (status.is_some() && (starts("HTTP") || starts("ICY ")))).then(|| {
             let (head, body) = Self::parse(message);
             (Self { status, ..head }, body)
         })

@@ -14,6 +14,7 @@ use std::io;
 
 /// Input sizes to offer libdeflate in turn. It cannot resume, so larger members are streamed.
 const WHOLE_INPUTS: [usize; 3] = [128 << 10, 1 << 20, 8 << 20];
+const FIRST_INPUT: usize = 16 << 10;
 const WHOLE_OUTPUT: usize = 24 << 20;
 const STEP_INPUT: usize = 64 << 10;
 const STEP_OUTPUT: usize = 1 << 20;
@@ -39,6 +40,7 @@ pub(crate) struct Members<'a> {
     /// The next byte to read.
     pub offset: u64,
     inside: bool,
+    is_under_way: bool,
     decoder: Option<Decoder<'a>>,
     /// False once a concatenated file has brought its own dictionary, which a seek would miss.
     pub seekable: bool,
@@ -54,6 +56,7 @@ impl<'a> Members<'a> {
             start: offset,
             offset,
             inside: false,
+            is_under_way: false,
             decoder: None,
             seekable: true,
             scratch: Vec::new(),
@@ -106,7 +109,9 @@ impl<'a> Members<'a> {
             return Ok(Some(Step::Fault(damage)));
         }
         if self.compression == Compression::Gzip {
-            for wanted in WHOLE_INPUTS {
+            // A reader's first member may be its last, so little is fetched for it.
+            let first = !std::mem::replace(&mut self.is_under_way, true);
+            for wanted in first.then_some(FIRST_INPUT).into_iter().chain(WHOLE_INPUTS) {
                 let input = self.window.at_least(self.offset, wanted)?;
                 match libdeflate::inflate(input, output, WHOLE_OUTPUT) {
                     Ok(length) => {

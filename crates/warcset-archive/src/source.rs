@@ -85,18 +85,28 @@ pub(crate) fn append(
     Ok(count)
 }
 
+/// Read sizes that start small, as one record may be all that is wanted of a remote file.
+#[derive(Default)]
+pub(crate) struct Refill(usize);
+
+impl Refill {
+    pub fn next(&mut self) -> usize {
+        self.0 = (2 * self.0).clamp(32 << 10, 384 << 10);
+        self.0
+    }
+}
+
 /// A buffered view that mostly moves forward over a source.
 pub(crate) struct Window<'a> {
     pub source: &'a dyn Source,
     start: u64,
     buffer: Vec<u8>,
+    refill: Refill,
 }
 
 impl<'a> Window<'a> {
-    const REFILL: usize = 384 << 10;
-
     pub fn new(source: &'a dyn Source) -> Self {
-        Self { source, start: 0, buffer: Vec::new() }
+        Self { source, start: 0, buffer: Vec::new(), refill: Refill::default() }
     }
 
     /// The bytes from `offset` on: at least `count` of them, unless the source ends first.
@@ -104,7 +114,7 @@ impl<'a> Window<'a> {
         let end = self.start + self.buffer.len() as u64;
         if !(self.start..=end).contains(&offset) {
             self.buffer.clear();
-            self.start = offset;
+            (self.start, self.refill) = (offset, Refill::default());
         } else if end >= self.source.size().min(offset + count as u64) {
             return Ok(&self.buffer[(offset - self.start) as usize..]);
         }
@@ -112,7 +122,7 @@ impl<'a> Window<'a> {
         self.start = offset;
         let held = self.buffer.len();
         // Reading more than is asked for keeps refills rare, whatever the request's size.
-        let more = (count + count / 2).saturating_sub(held).max(Self::REFILL);
+        let more = (count + count / 2).saturating_sub(held).max(self.refill.next());
         append(self.source, offset + held as u64, more, &mut self.buffer)?;
         Ok(&self.buffer)
     }

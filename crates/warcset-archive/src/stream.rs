@@ -6,11 +6,9 @@
 use crate::{
     Damage, Part,
     members::{Members, Step},
-    source,
+    source::{self, Refill},
 };
 use std::{collections::VecDeque, io};
-
-const PLAIN_STEP: usize = 256 << 10;
 
 /// A member that holds data.
 #[derive(Clone, Copy)]
@@ -39,6 +37,7 @@ pub(crate) struct Stream<'a> {
     /// Nothing more is read until this is taken, so the buffer never spans a gap.
     gap: Option<Damage>,
     ended: bool,
+    refill: Refill,
 }
 
 impl<'a> Stream<'a> {
@@ -51,6 +50,7 @@ impl<'a> Stream<'a> {
             members: VecDeque::new(),
             gap: None,
             ended: false,
+            refill: Refill::default(),
         }
     }
 
@@ -98,7 +98,8 @@ impl<'a> Stream<'a> {
         let before = self.end();
         let Some(decoder) = &mut self.decoder else {
             self.ended =
-                source::append(&*self.part.source, before, PLAIN_STEP, &mut self.buffer)? == 0;
+                source::append(&*self.part.source, before, self.refill.next(), &mut self.buffer)?
+                    == 0;
             return Ok(true);
         };
         let step = decoder.step(&mut self.buffer)?;

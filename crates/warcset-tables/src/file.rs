@@ -43,11 +43,24 @@ fn io_error(error: ParquetError) -> io::Error {
     }
 }
 
+/// An output that can be taken back. Parquet's own `into_inner` turns a full disk into a string.
+struct Lent<W>(Option<W>);
+
+impl<W: io::Write> io::Write for Lent<W> {
+    fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
+        self.0.as_mut().ok_or(io::ErrorKind::NotConnected)?.write(bytes)
+    }
+
+    fn flush(&mut self) -> io::Result<()> {
+        self.0.as_mut().map_or(Ok(()), W::flush)
+    }
+}
+
 /// Writes one Parquet file in bounded memory.
 pub struct Writer<R, W: io::Write + Send> {
     rows: Vec<R>,
     schema: SchemaRef,
-    parquet: ArrowWriter<W>,
+    parquet: ArrowWriter<Lent<W>>,
 }
 
 impl<R: Row, W: io::Write + Send> Writer<R, W> {
@@ -69,7 +82,8 @@ impl<R: Row, W: io::Write + Send> Writer<R, W> {
             .with_properties(properties.build())
             .with_skip_arrow_metadata(true);
         let parquet =
-            ArrowWriter::try_new_with_options(output, schema.clone(), options).map_err(io_error)?;
+            ArrowWriter::try_new_with_options(Lent(Some(output)), schema.clone(), options)
+                .map_err(io_error)?;
         Ok(Self { rows: Vec::new(), schema, parquet })
     }
 
@@ -99,7 +113,8 @@ impl<R: Row, W: io::Write + Send> Writer<R, W> {
     /// Writes the footer, and gives the output back.
     pub fn finish(mut self) -> io::Result<W> {
         self.encode()?;
-        self.parquet.into_inner().map_err(io_error)
+        self.parquet.finish().map_err(io_error)?;
+        self.parquet.inner_mut().0.take().ok_or(io::ErrorKind::NotConnected.into())
     }
 }
 

@@ -1,0 +1,159 @@
+//! Builds archives, and reads them into plain values.
+
+use flate2::{Compression, write::GzEncoder};
+use std::{io::Write, ops::ControlFlow, sync::Arc};
+use warcset_archive::{Archive, Damage, DamageKind, Event, Oddity, Part, Record, RecordKind};
+
+/// A record with these header lines, each ended by CRLF.
+pub fn record(fields: &str, block: impl AsRef<[u8]>) -> Vec<u8> {
+    with_length(fields, block.as_ref().len(), block)
+}
+
+pub fn with_length(fields: &str, length: impl ToString, block: impl AsRef<[u8]>) -> Vec<u8> {
+    let head = format!("WARC/1.0\r\n{fields}Content-Length: {}\r\n\r\n", length.to_string());
+    [head.as_bytes(), block.as_ref(), b"\r\n\r\n"].concat()
+}
+
+pub const RESOURCE: &str = "WARC-Type: resource\r\n";
+pub const RESPONSE: &str = "WARC-Type: response\r\nWARC-Target-URI: http://a.example/\r\n";
+
+pub fn resource(block: impl AsRef<[u8]>) -> Vec<u8> {
+    record(RESOURCE, block)
+}
+
+/// A response with these HTTP lines, each ended by CRLF.
+pub fn response(fields: &str, body: impl AsRef<[u8]>) -> Vec<u8> {
+    record(RESPONSE, [b"HTTP/1.1 200 OK\r\n", fields.as_bytes(), b"\r\n", body.as_ref()].concat())
+}
+
+pub fn gzip(bytes: impl AsRef<[u8]>) -> Vec<u8> {
+    gzip_at(1, bytes)
+}
+
+pub fn gzip_at(level: u32, bytes: impl AsRef<[u8]>) -> Vec<u8> {
+    let mut encoder = GzEncoder::new(Vec::new(), Compression::new(level));
+    encoder.write_all(bytes.as_ref()).unwrap();
+    encoder.finish().unwrap()
+}
+
+pub fn zstd(bytes: impl AsRef<[u8]>) -> Vec<u8> {
+    let mut encoder = zstd::Encoder::new(Vec::new(), 1).unwrap();
+    encoder.include_checksum(true).unwrap();
+    encoder.write_all(bytes.as_ref()).unwrap();
+    encoder.finish().unwrap()
+}
+
+/// Bytes that do not compress.
+pub fn noise(seed: u64, length: usize) -> Vec<u8> {
+    let mut state = seed;
+    let next = |_| {
+        state = state.wrapping_mul(6364136223846793005).wrapping_add(1442695040888963407);
+        (state >> 56) as u8
+    };
+    (0..length).map(next).collect()
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct Seen {
+    pub kind: RecordKind,
+    pub url: Vec<u8>,
+    pub span: Option<(u64, u64)>,
+    pub timestamp: Option<i64>,
+    pub status: Option<u16>,
+    pub block: Vec<u8>,
+    pub payload: Option<Vec<u8>>,
+    pub payload_length: u64,
+    pub oddities: Vec<Oddity>,
+}
+
+pub fn see(record: &Record) -> Seen {
+    let content = record.content();
+    Seen {
+        kind: record.kind(),
+        url: record.url().unwrap_or_default().to_vec(),
+        span: record.span().map(|span| (span.offset, span.length)),
+        timestamp: record.timestamp(),
+        status: content.http.and_then(|head| head.status),
+        block: record.block().to_vec(),
+        payload: content.payload.map(Vec::from),
+        payload_length: content.payload_length,
+        oddities: content.oddities,
+    }
+}
+
+#[derive(Debug, Default, PartialEq)]
+pub struct Reading {
+    pub records: Vec<Seen>,
+    pub damage: Vec<Damage>,
+}
+
+impl Reading {
+    pub fn of(part: &Part, threads: usize) -> Self {
+        let mut reading = Self::default();
+        let sink = |event| {
+            match event {
+                Event::Record { value, .. } => reading.records.push(value),
+                Event::Damage(damage) => reading.damage.push(damage),
+                _ => {}
+            }
+            ControlFlow::Continue(())
+        };
+        let pool = rayon::ThreadPoolBuilder::new().num_threads(threads).build().unwrap();
+        pool.install(|| part.read(see, sink)).unwrap();
+        reading
+    }
+
+    pub fn payloads(&self) -> Vec<String> {
+        let payloads = self.records.iter().filter_map(|record| record.payload.as_ref());
+        payloads.map(|payload| String::from_utf8_lossy(payload).into()).collect()
+    }
+
+    pub fn kinds(&self) -> Vec<DamageKind> {
+        self.damage.iter().map(|damage| damage.kind).collect()
+    }
+}
+
+pub fn open(file: impl AsRef<[u8]>) -> Archive {
+    Archive::open(Arc::new(file.as_ref().to_vec())).unwrap()
+}
+
+/// Reads on one thread and on three, which must agree.
+#[track_caller]
+pub fn read_archive(archive: &Archive) -> Reading {
+    let reading = Reading::of(&archive.parts()[0], 1);
+    assert!(reading == Reading::of(&archive.parts()[0], 3), "the threads disagree");
+    reading
+}
+
+#[track_caller]
+pub fn read(file: impl AsRef<[u8]>) -> Reading {
+    read_archive(&open(file))
+}
+
+/// Reads a file that must have no damage.
+#[track_caller]
+pub fn sound(file: impl AsRef<[u8]>) -> Reading {
+    let reading = read(file);
+    assert_eq!(reading.damage, []);
+    reading
+}
+
+/// The only record of a sound file.
+#[track_caller]
+pub fn only(file: impl AsRef<[u8]>) -> Seen {
+    let [record] = sound(file).records.try_into().unwrap();
+    record
+}
+
+/// The first record, as the reader gives it.
+pub fn first(file: impl AsRef<[u8]>) -> Record<'static> {
+    let mut found = None;
+    let sink = |event| {
+        if let Event::Record { value, .. } = event {
+            found.get_or_insert(value);
+        }
+        ControlFlow::Continue(())
+    };
+    open(file).parts()[0].read_from(0, |record| record.to_static(), sink).unwrap();
+    found.unwrap()
+}
