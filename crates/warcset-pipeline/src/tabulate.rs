@@ -145,6 +145,13 @@ pub(crate) fn tabulate(
         |_| Err(Error::read(&input.name)(io::Error::other("an internal error; please report it")));
     match catch_unwind(read).unwrap_or_else(bug) {
         Ok(()) => tables.commit(mark, started),
+        // A disk that is away for a night must not cost the tables that were made from it.
+        Err(Error::Read(_, error)) if mark.fingerprint.is_none() && was_done(input, output) => {
+            let message = Some(format!("{error}; its earlier tables are kept"));
+            let outcome =
+                Outcome { status: Status::Failed, problems: 0, message, ..tables.outcome };
+            Ok((outcome, Summary::default()))
+        }
         Err(Error::Read(_, error)) => {
             // The rows so far would pass for the whole input's, so they go.
             tables = Tables::new(output, &input.name)?;
@@ -162,6 +169,10 @@ pub(crate) fn tabulate(
         }
         Err(error) => Err(error),
     }
+}
+
+fn was_done(input: &Input, output: &Output) -> bool {
+    output.mark(&Output::stem(&input.name)).is_some_and(|mark| mark.status != Status::Failed.name())
 }
 
 fn read(

@@ -5,7 +5,7 @@ use anyhow::Result;
 use clap::{
     Arg, ArgAction, Command, CommandFactory, FromArgMatches, error::ErrorKind, parser::ValueSource,
 };
-use std::{ffi::OsString, fs, path::PathBuf};
+use std::{collections::BTreeSet, ffi::OsString, fs, path::PathBuf};
 use toml::{Table, Value};
 use warcset_pipeline::Error;
 
@@ -28,11 +28,10 @@ pub fn parse() -> Result<Cli> {
         Some((name, given, given.try_get_one::<PathBuf>("config").ok()??))
     }) else {
         // Help is shown for the plain switches.
-        let cli = if words.iter().any(|word| word.to_string_lossy().ends_with("=false")) {
-            command()
-        } else {
-            Cli::command()
+        let sets_switch = |word: &OsString| {
+            word.to_str().is_some_and(|word| word.ends_with("=false") || word.ends_with("=true"))
         };
+        let cli = if words.iter().any(sets_switch) { command() } else { Cli::command() };
         return Ok(Cli::from_arg_matches(&cli.get_matches_from(words))?);
     };
     let fault = |cause: String| Error::Usage(format!("{}: {cause}", path.display()));
@@ -53,8 +52,12 @@ pub fn parse() -> Result<Cli> {
     let names_inputs =
         ["inputs", "inputs-from"].iter().any(|key| find(name, key).is_some_and(is_given));
     let (mut flags, mut positionals) = (Vec::new(), Vec::new());
+    let mut keys = BTreeSet::new();
     for (written, value) in &table {
         let key = written.to_ascii_lowercase().replace('_', "-");
+        if !keys.insert(key.clone()) {
+            return Err(fault(format!("`{written}` is given twice")).into());
+        }
         let arg = match (find(name, &key), find("scan", &key)) {
             (None, None) => return Err(fault(format!("unknown key `{written}`")).into()),
             // One file serves every command, but only a scan takes its inputs and output from it.
@@ -70,6 +73,9 @@ pub fn parse() -> Result<Cli> {
             (Some(arg), _) => arg,
             (None, _) => continue,
         };
+        if value.is_array() && !matches!(arg.get_action(), ArgAction::Append) {
+            return Err(fault(format!("`{written}` takes one value")).into());
+        }
         for value in value.as_array().map_or(std::slice::from_ref(value), Vec::as_slice) {
             let value = match value {
                 Value::String(text) => text.clone(),
@@ -89,9 +95,10 @@ pub fn parse() -> Result<Cli> {
         }
     }
     words.splice(2..2, flags.into_iter().map(Into::into));
-    if !positionals.is_empty() {
-        words.extend(["--".to_owned()].into_iter().chain(positionals).map(Into::into));
+    if !positionals.is_empty() && !words.contains(&"--".into()) {
+        words.push("--".into());
     }
+    words.extend(positionals.into_iter().map(Into::into));
     let matches = cli.try_get_matches_from(words).unwrap_or_else(|error| {
         if matches!(
             error.kind(),

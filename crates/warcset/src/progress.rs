@@ -50,7 +50,7 @@ impl Observer for Progress {
 
     fn finish(&self, outcome: &Outcome) {
         if let Some(message) = &outcome.message {
-            let more = match outcome.problems - 1 {
+            let more = match outcome.problems.saturating_sub(1) {
                 0 => String::new(),
                 more => format!(" (and {})", terminal::count(more, "more problem")),
             };

@@ -19,8 +19,7 @@ fn skippable(magic: u8, data: &[u8]) -> Vec<u8> {
 
 #[test]
 fn bytes_decide_the_format_and_each_record_has_its_span() {
-    let pack: [(_, fn(Vec<u8>) -> Vec<u8>); 3] =
-        [("warc", |bytes| bytes), ("warc.gz", gzip), ("warc.zst", zstd)];
+    let pack: [(_, Pack); 3] = [("warc", |bytes| bytes), ("warc.gz", gzip), ("warc.zst", zstd)];
     for (format, pack) in pack {
         let (a, b) = (pack(resource("a")), pack(resource("bb")));
         let (file, a, b) = ([&*a, &*b].concat(), a.len() as u64, b.len() as u64);
@@ -69,7 +68,7 @@ fn a_zstd_frame_may_have_a_large_window_and_no_content_size() {
     assert_eq!(sound(encoder.finish().unwrap()).payloads(), ["a"]);
 }
 
-fn with_dictionary(seed: u64, size: usize, pack: fn(Vec<u8>) -> Vec<u8>) -> (Vec<u8>, Vec<u8>) {
+fn with_dictionary(seed: u64, size: usize, pack: Pack) -> (Vec<u8>, Vec<u8>) {
     let dictionary = noise(seed, size);
     let payload = dictionary[size - 500..].to_vec();
     let mut compressor = zstd::bulk::Compressor::with_dictionary(1, &dictionary).unwrap();

@@ -1,9 +1,9 @@
 use crate::support::*;
 use warcset_archive::{DamageKind::*, Oddity, limits};
 
-const PACKS: [fn(Vec<u8>) -> Vec<u8>; 3] = [|bytes| bytes, gzip, zstd];
+const PACKS: [Pack; 3] = [|bytes| bytes, gzip, zstd];
 
-fn between(pack: fn(Vec<u8>) -> Vec<u8>, middle: Vec<u8>) -> Vec<u8> {
+fn between(pack: Pack, middle: Vec<u8>) -> Vec<u8> {
     [pack(resource("before")), middle, pack(resource("after"))].concat()
 }
 

@@ -26,6 +26,9 @@ pub fn response(fields: &str, body: impl AsRef<[u8]>) -> Vec<u8> {
     record(RESPONSE, [b"HTTP/1.1 200 OK\r\n", fields.as_bytes(), b"\r\n", body.as_ref()].concat())
 }
 
+/// Makes a record into a piece of a file.
+pub type Pack = fn(Vec<u8>) -> Vec<u8>;
+
 pub fn gzip(bytes: impl AsRef<[u8]>) -> Vec<u8> {
     gzip_at(1, bytes)
 }

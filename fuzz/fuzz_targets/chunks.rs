@@ -1,0 +1,20 @@
+//! Any bytes as a body that claims to be chunked, and then really chunked.
+#![no_main]
+
+use warcset_archive::Oddity;
+use warcset_fuzz::{PAYLOAD_LIMIT, payload};
+
+const HEAD: &[u8] = b"HTTP/1.1 200 OK\r\nTransfer-Encoding: chunked\r\n\r\n";
+
+libfuzzer_sys::fuzz_target!(|body: &[u8]| {
+    let body = &body[..body.len().min(PAYLOAD_LIMIT)];
+    let (joined, oddities) = payload(&[HEAD, body].concat());
+    assert!(joined.len() <= body.len());
+    assert!(joined == body || !oddities.contains(&Oddity::NotChunked));
+
+    let mut block = HEAD.to_vec();
+    for chunk in body.split_inclusive(|&byte| byte == b';').chain([&[][..]]) {
+        block.extend([format!("{:x}\r\n", chunk.len()).as_bytes(), chunk, b"\r\n"].concat());
+    }
+    assert_eq!(payload(&block), (body.to_vec(), Vec::new()));
+});
