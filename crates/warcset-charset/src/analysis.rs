@@ -39,6 +39,8 @@ pub struct Text {
     pub browser: Option<Choice>,
     /// What gives the author's text.
     pub decision: Decision,
+    /// Whether the browser's encoding gives the same text. `None` without a browser's answer.
+    pub browser_is_right: Option<bool>,
     /// Whether the declaration is true.
     pub verdict: Verdict,
     /// The malformed sequences under the decision. `None` without a decoder.
@@ -94,7 +96,7 @@ impl Verdict {
         self.into()
     }
 
-    fn of(body: &[u8], evidence: &Evidence, charset: Charset) -> Self {
+    fn of(evidence: &Evidence, charset: Charset, is_right: impl Fn(Charset) -> bool) -> Self {
         // A label can be true though a browser refuses to decode it.
         let read = |label: &crate::Label| {
             label.charset.and_then(|read| {
@@ -105,7 +107,7 @@ impl Verdict {
             None if evidence.labels().next().is_none() => Self::Absent,
             None => Self::UnknownLabel,
             Some(_) if charset == Charset::US_ASCII => Self::Untestable,
-            Some(declared) if declared.gives_same_text(charset, body) => Self::Consistent,
+            Some(declared) if is_right(declared) => Self::Consistent,
             Some(_) => Self::Contradicted,
         }
     }
@@ -163,6 +165,14 @@ fn analyze_text(
     let decode_errors = decoded.errors();
     let text_hash = decode_errors.map(|_| XxHash3_64::oneshot(text.whole));
     drop(decoded);
+    let is_right = |charset: Charset| match decision.charset {
+        Charset::US_ASCII
+            if charset.standard().is_some_and(|encoding| encoding.is_ascii_compatible()) =>
+        {
+            true
+        }
+        decided => charset.gives_same_text(decided, body),
+    };
     // Only a link can say that a script is a module, and so UTF-8 whatever it declares.
     let may_be_module = evidence.kind == Kind::Js && settings.rules == Rules::Current;
     let may_inherit = browser.as_ref().is_some_and(|choice| {
@@ -172,7 +182,8 @@ fn analyze_text(
     });
     Text {
         detection: (decision.charset != Charset::US_ASCII).then_some(detection),
-        verdict: Verdict::of(body, &evidence, decision.charset),
+        verdict: Verdict::of(&evidence, decision.charset, is_right),
+        browser_is_right: browser.as_ref().map(|choice| is_right(choice.charset)),
         evidence,
         browser,
         decision,

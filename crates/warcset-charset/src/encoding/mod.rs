@@ -8,6 +8,8 @@ mod standard;
 mod table;
 pub(crate) mod unicode;
 
+use crate::{search::next_non_ascii, vector::histogram};
+pub(crate) use font_scope::spans as font_spans;
 use registry::{Codec, Definition, REGISTRY};
 use serde::{Deserialize, Deserializer, Serialize, Serializer, de};
 use std::{borrow::Cow, fmt};
@@ -122,18 +124,30 @@ impl Charset {
 
     /// Whether both encodings decode `bytes` to the same text.
     pub fn gives_same_text(self, other: Self, bytes: &[u8]) -> bool {
-        let maps = self
-            .single_bytes()
-            .zip(other.single_bytes())
-            .filter(|_| !self.is_font_scoped() && !other.is_font_scoped());
-        if let Some((own, others)) = maps.filter(|_| self != other) {
-            return self
-                .without_bom(bytes)
-                .iter()
-                .all(|&byte| own[usize::from(byte)] == others[usize::from(byte)]);
+        if self == other {
+            return true;
         }
-        self == other
-            || matches!((self.decode(bytes), other.decode(bytes)), (Some(a), Some(b)) if a.text == b.text)
+        let keeps_ascii = |c: Self| {
+            c == Self::US_ASCII
+                || c.standard().is_some_and(|encoding| encoding.is_ascii_compatible())
+        };
+        if keeps_ascii(self) && keeps_ascii(other) {
+            let body = self.without_bom(bytes);
+            let Some(start) = next_non_ascii(body, 0) else { return true };
+            if let Some((own, others)) = self.single_bytes().zip(other.single_bytes()) {
+                return (0x80..)
+                    .zip(histogram(&body[start..]))
+                    .all(|(byte, count)| count == 0 || own[byte] == others[byte]);
+            }
+            // The first character nearly always tells.
+            let first = |charset: Self| {
+                charset.decode(&body[start..body.len().min(start + 8)])?.text.chars().next()
+            };
+            if first(self) != first(other) {
+                return false;
+            }
+        }
+        matches!((self.decode(bytes), other.decode(bytes)), (Some(a), Some(b)) if a.text == b.text)
     }
 
     /// Decodes every byte, with no regard for BOMs or markup.
@@ -247,5 +261,3 @@ impl<'de> Deserialize<'de> for Charset {
             .ok_or_else(|| de::Error::custom(format!("unknown encoding {label:?}")))
     }
 }
-
-pub(crate) use font_scope::spans as font_spans;
