@@ -21,8 +21,8 @@ pub(crate) enum Item<'a> {
     Damage(Damage),
 }
 
-/// Why there is no header where one should be.
-type Unreadable = (DamageKind, &'static str);
+/// Why there is no header where one should be, and how many bytes on the next may start.
+type Unreadable = (DamageKind, &'static str, usize);
 
 /// Where a block ends, and where the next record may start.
 struct Extent {
@@ -83,7 +83,7 @@ impl<'a> Framer<'a> {
         let offset = member.map_or(self.cursor, |member| member.offset);
         let (fields, block) = match self.header()? {
             Ok(header) => header,
-            Err((kind, cause)) => return self.skip(kind, offset, cause).map(Some),
+            Err(unreadable) => return self.skip(offset, unreadable).map(Some),
         };
         let extent = self.extent(block, fields.number("Content-Length"), member)?;
         self.cursor = extent.next;
@@ -125,7 +125,7 @@ impl<'a> Framer<'a> {
     fn header(&mut self) -> io::Result<Result<(Fields, u64), Unreadable>> {
         let start = self.cursor;
         if !self.stream.has_header(start, self.part.dialect)? {
-            return Ok(Err((DamageKind::StrayBytes, "bytes that belong to no record")));
+            return Ok(Err((DamageKind::StrayBytes, "bytes that belong to no record", 1)));
         }
         if !header::has_version(self.stream.from(start))
             && let Some(line) = arc::Line::parse(self.stream.from(start))
@@ -135,17 +135,17 @@ impl<'a> Framer<'a> {
         let mut held = self.stream.from(start).len().min(limits::HEADER);
         loop {
             let bytes = self.stream.peek(start, held)?;
+            // Trying each version line in turn would read the same bytes once for each.
+            let bad = |cause, seen| {
+                Err((DamageKind::BadHeader, cause, header::last_version(seen).unwrap_or(0).max(1)))
+            };
             return Ok(match header::parse(bytes) {
                 Some((_, length)) if header::holds_another(&bytes[..length]) => {
-                    Err((DamageKind::BadHeader, "a header that runs into the next record"))
+                    bad("a header that runs into the next record", &bytes[..length])
                 }
                 Some((fields, length)) => Ok((fields, start + length as u64)),
-                None if bytes.len() < held => {
-                    Err((DamageKind::BadHeader, "a header that is cut off"))
-                }
-                None if held == limits::HEADER => {
-                    Err((DamageKind::BadHeader, "a header over 1 MiB"))
-                }
+                None if bytes.len() < held => bad("a header that is cut off", bytes),
+                None if held == limits::HEADER => bad("a header over 1 MiB", bytes),
                 None => {
                     held = (2 * held).min(limits::HEADER);
                     continue;
@@ -155,13 +155,17 @@ impl<'a> Framer<'a> {
     }
 
     /// Gives up on the bytes at the cursor, as far as the next record.
-    fn skip(&mut self, kind: DamageKind, offset: u64, cause: &str) -> io::Result<Item<'static>> {
+    fn skip(&mut self, offset: u64, (kind, cause, seen): Unreadable) -> io::Result<Item<'static>> {
         let start = self.cursor;
-        self.cursor =
-            match self.stream.search(start + 1, u64::MAX, self.part.dialect, Stream::release)? {
-                Search::Found(position) | Search::Stopped(position) => position,
-                Search::Exhausted => self.stream.end(),
-            };
+        self.cursor = match self.stream.search(
+            start + seen as u64,
+            u64::MAX,
+            self.part.dialect,
+            Stream::release,
+        )? {
+            Search::Found(position) | Search::Stopped(position) => position,
+            Search::Exhausted => self.stream.end(),
+        };
         Ok(Item::Damage(Damage::new(kind, offset, self.cursor - start, cause.to_owned())))
     }
 

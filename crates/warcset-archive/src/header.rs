@@ -39,11 +39,15 @@ pub(crate) fn parse(bytes: &[u8]) -> Option<(Fields, usize)> {
     None
 }
 
+/// Where the last version line in `bytes` starts.
+pub(crate) fn last_version(bytes: &[u8]) -> Option<usize> {
+    memmem::rfind_iter(bytes, b"WARC/").find(|&at| has_version(&bytes[at..]))
+}
+
 /// Whether `header` was cut short, and so runs into the header of the next record.
 pub(crate) fn holds_another(header: &[u8]) -> bool {
-    let last = memmem::rfind_iter(header, b"WARC/").find(|&at| has_version(&header[at..]));
     // A URL can end as a version line does, but then after a slash.
-    last.is_some_and(|at| {
+    last_version(header).is_some_and(|at| {
         at > 0 && {
             let (before, after) = (Fields::parse(&header[..at]), Fields::parse(&header[at..]));
             after.get("WARC-Type").is_some()

@@ -30,7 +30,12 @@ pub(crate) enum Refusal {
 
 /// Appends the first gzip member of `input` to `output`, and returns its compressed length.
 pub(crate) fn inflate(input: &[u8], output: &mut Vec<u8>, room: usize) -> Result<usize, Refusal> {
-    output.reserve(room);
+    if output.capacity() - output.len() < room {
+        // `reserve` would copy the whole old allocation, most of which was never touched.
+        let mut larger = Vec::with_capacity(2 * output.len() + room + room / 8);
+        larger.extend_from_slice(output);
+        *output = larger;
+    }
     DECOMPRESSOR.with_borrow_mut(|decompressor| {
         let decompressor = decompressor.as_mut().ok_or(Refusal::TooLarge)?;
         let (mut read, mut written) = (0, 0);

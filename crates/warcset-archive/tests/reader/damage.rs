@@ -99,6 +99,15 @@ fn a_header_over_the_limit_is_skipped() {
 }
 
 #[test]
+fn a_run_of_headers_that_never_end_is_passed_in_a_few_steps() {
+    let stubs = b"WARC/1.0\nWARC-Type: resource\n".repeat(50_000);
+    let reading = read(between(|bytes| bytes, stubs.clone()));
+    assert_eq!(reading.payloads(), ["before", "after"]);
+    assert_eq!(reading.kinds(), [BadHeader; 2]);
+    assert_eq!(reading.damage[0].length + reading.damage[1].length, stubs.len() as u64);
+}
+
+#[test]
 fn a_payload_over_the_limit_is_cut_and_flagged() {
     // The larger ones pass the room for an HTTP head too, and one holds records of its own.
     let nested = [vec![b'x'; 2 << 20], resource("inner")].concat();
