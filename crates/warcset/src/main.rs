@@ -19,6 +19,7 @@ enum Exit {
     Failure = 1,
     Usage = 2,
     BadInput = 3,
+    GateFailed = 4,
 }
 
 fn main() -> ExitCode {

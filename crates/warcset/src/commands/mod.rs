@@ -1,14 +1,21 @@
 //! The commands, each in a file of its own.
 
 mod cat;
+mod diff;
+mod eval;
+mod explain;
+mod export;
 mod manual;
 mod prune;
 mod reference;
+mod report;
 mod scan;
 
-use crate::Exit;
+use crate::{Exit, progress::Progress, terminal};
 use anyhow::Result;
 use clap::{Parser, Subcommand};
+use warcset_pipeline::Input;
+use warcset_study::Trouble;
 
 /// Decides the character encoding of every capture in web archives, and writes Parquet
 #[derive(Parser)]
@@ -33,6 +40,11 @@ Exit codes:
 enum Command {
     Scan(scan::Scan),
     Cat(cat::Cat),
+    Explain(explain::Explain),
+    Export(export::Export),
+    Report(report::Report),
+    Eval(eval::Eval),
+    Diff(diff::Diff),
     Prune(prune::Prune),
     Encodings(reference::Encodings),
     Locales(reference::Locales),
@@ -45,6 +57,11 @@ pub fn run(cli: Cli) -> Result<Exit> {
     match cli.command {
         Command::Scan(command) => command.run(),
         Command::Cat(command) => command.run(),
+        Command::Explain(command) => command.run(),
+        Command::Export(command) => command.run(),
+        Command::Report(command) => command.run(),
+        Command::Eval(command) => command.run(),
+        Command::Diff(command) => command.run(),
         Command::Prune(command) => command.run(),
         Command::Encodings(command) => command.run(),
         Command::Locales(command) => command.run(),
@@ -52,4 +69,18 @@ pub fn run(cli: Cli) -> Result<Exit> {
         Command::Completions(command) => command.run(),
         Command::Man(command) => command.run(),
     }
+}
+
+/// Progress through inputs that are all to be read. Only local ones have a size beforehand.
+fn progress(inputs: &[Input]) -> Progress {
+    let size = |input: &Input| Some(input.location.path()?.metadata().ok()?.len());
+    Progress::new(inputs.iter().filter_map(size).sum())
+}
+
+/// Names the damaged and failed inputs, and gives the exit code for them.
+fn warn_of(troubled: &[Trouble]) -> Exit {
+    for Trouble { warc_filename, status, message, .. } in troubled {
+        terminal::warn(format_args!("{warc_filename}: {status}: {message}"));
+    }
+    if troubled.is_empty() { Exit::Success } else { Exit::BadInput }
 }

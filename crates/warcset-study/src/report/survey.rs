@@ -1,0 +1,182 @@
+//! The counts behind a report, taken one input at a time.
+
+use crate::counter::Counter;
+use std::collections::BTreeMap;
+use warcset_pipeline::{Output, Result};
+use warcset_tables::{InputRow, ProblemRow, StatsRow, Text, table};
+
+const MOST_TROUBLED: usize = 25;
+
+table! {
+    /// The columns of `records` that `stats` cannot stand in for.
+    struct Capture as "records" {
+        /// As in `records`.
+        url_host_name: Option<Text>,
+        /// As in `records`.
+        bom_charset: Option<Text>,
+        /// As in `records`.
+        http_charset: Option<Text>,
+        /// As in `records`.
+        document_charset: Option<Text>,
+        /// As in `records`.
+        tld_mode: Option<Text>,
+        /// As in `records`.
+        detected_charset: Option<Text>,
+        /// As in `records`.
+        detected_charset_generic: Option<Text>,
+        /// As in `records`.
+        browser_charset: Option<Text>,
+        /// As in `records`.
+        browser_source: Option<Text>,
+        /// As in `records`.
+        charset: Option<Text>,
+        /// As in `records`.
+        verdict: Option<Text>,
+        /// As in `records`.
+        flags: Vec<Text>,
+    }
+}
+
+impl Capture {
+    /// Whether the browser's encoding gives another text. The view `captures` has the same rule.
+    fn is_mojibake(&self) -> bool {
+        let (Some(meant), Some(shown)) = (self.charset.as_deref(), self.browser_charset.as_deref())
+        else {
+            return false;
+        };
+        let follows_label = matches!(
+            self.browser_source.as_deref(),
+            Some("bom" | "http" | "meta" | "xml_declaration" | "css_charset")
+        );
+        match (meant, shown) {
+            _ if decoder(meant) == decoder(shown) => false,
+            (_, "replacement" | "UTF-16LE" | "UTF-16BE") => true,
+            ("US-ASCII", _) => false,
+            _ => !(follows_label && self.verdict.as_deref() == Some("consistent")),
+        }
+    }
+}
+
+/// One name for encodings that share a decoder.
+fn decoder(charset: &str) -> &str {
+    match charset {
+        "gb18030" => "GBK",
+        "ISO-8859-8-I" => "ISO-8859-8",
+        other => other,
+    }
+}
+
+/// What one TLD mode did to chardetng's guesses.
+#[derive(Default)]
+pub(super) struct Mode {
+    pub guesses: u64,
+    pub changed: u64,
+    pub helped: u64,
+    pub hurt: u64,
+}
+
+pub(super) struct Troubled {
+    pub input: InputRow,
+    pub problems: u64,
+    pub skipped_bytes: u64,
+    pub first_message: Text,
+}
+
+#[derive(Default)]
+pub(super) struct Survey {
+    pub inputs: u64,
+    pub captures: u64,
+    pub versions: Counter<Text>,
+    pub charsets: Counter<Text>,
+    pub years: Counter<(Option<i16>, Text)>,
+    pub tlds: Counter<(Option<Text>, Text)>,
+    pub sources: Counter<Text>,
+    pub browser_sources: Counter<Text>,
+    pub verdicts: Counter<Text>,
+    /// What was declared, and what is so.
+    pub contradictions: Counter<(Text, Text)>,
+    /// What is so, what a browser uses, and why.
+    pub mojibake: Counter<[Text; 3]>,
+    pub sites: Counter<Text>,
+    pub modes: BTreeMap<Text, Mode>,
+    pub flags: Counter<Text>,
+    pub troubled_inputs: u64,
+    /// The first few of them.
+    pub troubled: Vec<Troubled>,
+}
+
+impl Survey {
+    pub fn of(output: &Output) -> Result<Self> {
+        let mut survey = Self::default();
+        for stem in output.stems()? {
+            for input in output.read(&stem)? {
+                survey.add_input(input?, output, &stem)?;
+            }
+            output.read(&stem)?.try_for_each(|row| row.map(|row| survey.add_stats(row)))?;
+            output.read(&stem)?.try_for_each(|row| row.map(|row| survey.add_capture(row)))?;
+        }
+        Ok(survey)
+    }
+
+    fn add_input(&mut self, input: InputRow, output: &Output, stem: &str) -> Result<()> {
+        self.inputs += 1;
+        self.versions.add(input.tool_version.clone(), 1);
+        if input.status == "complete" {
+            return Ok(());
+        }
+        self.troubled_inputs += 1;
+        if self.troubled.len() < MOST_TROUBLED {
+            let mut troubled =
+                Troubled { input, problems: 0, skipped_bytes: 0, first_message: "".into() };
+            for problem in output.read::<ProblemRow>(stem)? {
+                let problem = problem?;
+                troubled.problems += 1;
+                troubled.skipped_bytes += problem.skipped_bytes.unsigned_abs();
+                if troubled.problems == 1 {
+                    troubled.first_message = problem.message;
+                }
+            }
+            self.troubled.push(troubled);
+        }
+        Ok(())
+    }
+
+    fn add_stats(&mut self, row: StatsRow) {
+        let count = row.captures.unsigned_abs();
+        self.captures += count;
+        let Some(charset) = row.charset else { return };
+        self.years.add((row.fetch_year, charset.clone()), count);
+        self.tlds.add((row.url_host_tld, charset.clone()), count);
+        self.charsets.add(charset, count);
+        self.sources.add(row.charset_source.unwrap_or_default(), count);
+        self.browser_sources.add(row.browser_source.unwrap_or("download".into()), count);
+        self.verdicts.add(row.verdict.unwrap_or_default(), count);
+    }
+
+    fn add_capture(&mut self, row: Capture) {
+        let is_mojibake = row.is_mojibake();
+        row.flags.into_iter().for_each(|flag| self.flags.add(flag, 1));
+        let Some(charset) = row.charset else { return };
+        if let (Some(name), Some(with), Some(without)) =
+            (row.tld_mode, row.detected_charset, row.detected_charset_generic)
+        {
+            let mode = self.modes.entry(name).or_default();
+            mode.guesses += 1;
+            if with != without {
+                mode.changed += 1;
+                mode.helped += u64::from(decoder(&with) == decoder(&charset));
+                mode.hurt += u64::from(decoder(&without) == decoder(&charset));
+            }
+        }
+        if row.verdict.as_deref() == Some("contradicted") {
+            let declared = row.bom_charset.or(row.http_charset).or(row.document_charset);
+            self.contradictions.add((declared.unwrap_or_default(), charset.clone()), 1);
+        }
+        if is_mojibake {
+            let [shown, source] =
+                [row.browser_charset, row.browser_source].map(Option::unwrap_or_default);
+            self.mojibake.add([charset, shown, source], 1);
+            self.sites.add(row.url_host_name.unwrap_or("(no host)".into()), 1);
+        }
+    }
+}
