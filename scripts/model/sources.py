@@ -27,6 +27,8 @@ LINGUA_NAMES = """
 LINGUA = dict(pair.split(":") for pair in LINGUA_NAMES.split())
 PLACEHOLDER = re.compile(r"%(\(\w+\))?[a-z]|\{\w*\}|<[^>]*>|&\w+;")
 HELD_OUT_EVERY = 10
+# Everyday words whose letters were lost from the training text, which once passed through Latin-1.
+LOST_WORDS = {"cy": "dŵr tŷ sŵn gŵr gŵyl grŵp grŵpiau siŵr tŵr ŵyr ŵyl cŵn lŷn ŷd bŵer " * 6}
 SERBIAN_LATIN = str.maketrans(
     dict(zip("абвгдђежзијклмнопрстћуфхцчш", "abvgdđežzijklmnoprstćufhcčš", strict=True))
     | {"љ": "lj", "њ": "nj", "џ": "dž"}
@@ -116,4 +118,4 @@ def text(cache: Path, tag: str) -> tuple[list[str], list[str]]:
     # Prose is what is held out, wherever there is any.
     main, rest = (clean(tag, prose), clean(tag, other)) if prose else (clean(tag, other), [])
     train = [line for n, line in enumerate(main) if n % HELD_OUT_EVERY]
-    return train + rest, main[::HELD_OUT_EVERY]
+    return train + rest + clean(tag, [LOST_WORDS.get(tag, "")]), main[::HELD_OUT_EVERY]

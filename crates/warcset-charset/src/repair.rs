@@ -4,7 +4,7 @@ use crate::{
     Charset, Finding, Resource, Settings, Text, analyze,
     encoding::Output,
     findings::{double, mixed},
-    search::{next_non_ascii, non_ascii_run},
+    search::non_ascii_runs,
 };
 use std::{borrow::Cow, ops::Range};
 
@@ -22,22 +22,10 @@ pub fn repair<'a>(resource: &Resource<'a>, analysis: &Text) -> Option<Cow<'a, st
     };
     for _ in (0..MOST_ROUNDS).filter(|_| has(Finding::DoubleEncoded) || has(Finding::MixedEncoding))
     {
-        let (mut repaired, mut rest) = (String::new(), &*text);
-        while let Some((run, original)) = double::next_stretch(rest) {
-            repaired.extend([&rest[..run.start], &original]);
-            rest = &rest[run.end..];
-        }
-        if repaired.is_empty() {
-            break;
-        }
-        text = (repaired + rest).into();
+        let Some(repaired) = double::undo_all(&text) else { break };
+        text = repaired.into();
     }
     Some(text)
-}
-
-fn runs(body: &[u8]) -> impl Iterator<Item = Range<usize>> {
-    let run_from = |from| next_non_ascii(body, from).map(|at| non_ascii_run(body, at));
-    std::iter::successors(run_from(0), move |run| run_from(run.end))
 }
 
 fn decode_mixed(resource: &Resource, charset: Charset) -> String {
@@ -52,7 +40,7 @@ fn decode_mixed(resource: &Resource, charset: Charset) -> String {
             mixed::is_utf8_stretch(body, run, charset)
         }
     };
-    runs(body).filter(is_utf8).for_each(|run| rest[run].fill(b' '));
+    non_ascii_runs(body).filter(is_utf8).for_each(|run| rest[run].fill(b' '));
     let found = analyze(&Resource { body: &rest, ..resource.clone() }, &Settings::default()).text;
     let is_legacy = |found: &Charset| {
         !matches!(*found, Charset::UTF_8 | Charset::US_ASCII) && found.has_decoder()
@@ -63,7 +51,7 @@ fn decode_mixed(resource: &Resource, charset: Charset) -> String {
     let (mut output, mut done) = (Output::default(), 0);
     // A short run that is valid either way goes with the run before it.
     let mut in_utf8 = charset == Charset::UTF_8;
-    for run in runs(body) {
+    for run in non_ascii_runs(body) {
         in_utf8 = is_valid(&run)
             && (in_utf8 || legacy.is_latin() || mixed::is_utf8_stretch(body, &run, legacy));
         if in_utf8 {

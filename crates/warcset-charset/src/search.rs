@@ -14,6 +14,11 @@ pub(crate) fn non_ascii_run(bytes: &[u8], at: usize) -> std::ops::Range<usize> {
     start..bytes[at..].iter().position(u8::is_ascii).map_or(bytes.len(), |length| at + length)
 }
 
+pub(crate) fn non_ascii_runs(bytes: &[u8]) -> impl Iterator<Item = std::ops::Range<usize>> {
+    let run_from = |from| next_non_ascii(bytes, from).map(|at| non_ascii_run(bytes, at));
+    std::iter::successors(run_from(0), move |run| run_from(run.end))
+}
+
 pub(crate) fn starts_with_ignoring_case(bytes: &[u8], prefix: &str) -> bool {
     bytes.get(..prefix.len()).is_some_and(|start| start.eq_ignore_ascii_case(prefix.as_bytes()))
 }

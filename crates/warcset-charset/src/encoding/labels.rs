@@ -20,12 +20,20 @@ static REGISTERED: LazyLock<HashMap<String, &str>> = LazyLock::new(|| {
     data::rows(IANA).flat_map(names).collect()
 });
 
-/// Names and unofficial labels, by their letters and digits.
+/// Names, aliases and unofficial labels, by their letters and digits.
 static KNOWN: LazyLock<HashMap<String, Charset>> = LazyLock::new(|| {
     let names =
         (0..REGISTRY.len() as u16).rev().map(|index| (Charset(index).name(), Charset(index)));
     let labels = data::rows(UNOFFICIAL).filter_map(|[label, name]| Some((label, named(name)?)));
-    names.chain(labels).map(|(label, charset)| (letters_and_digits(label), charset)).collect()
+    let aliases = data::rows(IANA).flat_map(|[name, aliases]| {
+        let standard = Encoding::for_label_no_replacement(name.as_bytes()).map(of_standard);
+        aliases.split_whitespace().filter_map(move |alias| Some((alias, standard?)))
+    });
+    aliases
+        .chain(names)
+        .chain(labels)
+        .map(|(label, charset)| (letters_and_digits(label), charset))
+        .collect()
 });
 
 fn letters_and_digits(label: &str) -> String {

@@ -110,7 +110,7 @@ pub(super) fn find(body: &[u8]) -> Option<Font> {
     while lists < MOST_LISTS
         && let Some(at) = find_font(&body[from..]).map(|at| from + at)
     {
-        from = at + 4;
+        from = at + 3;
         let ends_with = |end: usize, word: &str| {
             end.checked_sub(word.len())
                 .is_some_and(|start| starts_with_ignoring_case(&body[start..], word))

@@ -1,7 +1,11 @@
 //! UTF-8 that was read as a single-byte encoding and encoded again.
 
-use crate::{Charset, model, search::non_ascii_run, vector::finder};
-use std::{ops::Range, sync::LazyLock};
+use crate::{
+    Charset, model,
+    search::{non_ascii_run, non_ascii_runs},
+    vector::finder,
+};
+use std::{cmp::Reverse, collections::BTreeSet, sync::LazyLock};
 
 /// The encodings that UTF-8 is mistaken for, each as a sorted map from character to byte.
 static MISREADINGS: LazyLock<Vec<Vec<(char, u8)>>> = LazyLock::new(|| {
@@ -33,23 +37,54 @@ finder!(
         | (a.is(0xE2) & ((b.is(0x88) & c.is(0x9A)) | (b.is(0x80) & c.is(0x9A) & d.is(0xC3))))
 );
 
-/// The first run of non-ASCII characters that is double-encoded, and what it was.
-pub(crate) fn next_stretch(text: &str) -> Option<(Range<usize>, String)> {
-    let mut from = 0;
-    loop {
-        let run = non_ascii_run(&text.as_bytes()[from..], find_suspect(&text.as_bytes()[from..])?);
-        let run = from + run.start..from + run.end;
+/// Each run of non-ASCII characters that is surely double-encoded: its misreading, and what it was.
+fn stretches(text: &str) -> impl Iterator<Item = (usize, String)> {
+    let suspect_from = |from: usize| {
+        Some(non_ascii_run(text.as_bytes(), from + find_suspect(&text.as_bytes()[from..])?))
+    };
+    std::iter::successors(suspect_from(0), move |run| suspect_from(run.end)).filter_map(|run| {
         let (before, after) =
             (text[..run.start].chars().next_back(), text[run.end..].chars().next());
-        let misread = &text[run.clone()];
-        let mut originals = MISREADINGS.iter().filter_map(|map| undo(misread, map));
-        if let Some(original) =
-            originals.find(|original| is_convincing(misread, original, before, after))
-        {
-            return Some((run, original));
-        }
-        from = run.end;
+        let mut originals = MISREADINGS
+            .iter()
+            .enumerate()
+            .filter_map(|(at, map)| Some((at, undo(&text[run.clone()], map)?)));
+        originals.find(|(_, original)| is_convincing(&text[run.clone()], original, before, after))
+    })
+}
+
+pub(super) fn is_double_encoded(text: &str) -> bool {
+    stretches(text).next().is_some()
+}
+
+/// Undoes one round of double encoding, if there is any. The sure stretches show the misreading
+/// and the scripts; any run that fits those is repaired, however short.
+pub(crate) fn undo_all(text: &str) -> Option<String> {
+    let script = |character: char| match character {
+        ..'\u{250}' | '\u{1E00}'..'\u{2E80}' => 0,
+        '\u{2E80}'.. => u32::MAX,
+        other => u32::from(other) >> 7,
+    };
+    let (mut misreadings, mut scripts) = ([0usize; 6], BTreeSet::from([0]));
+    for (misreading, original) in stretches(text) {
+        misreadings[misreading] += 1;
+        scripts.extend(original.chars().map(script));
     }
+    let mut likeliest: Vec<usize> =
+        (0..misreadings.len()).filter(|&at| misreadings[at] > 0).collect();
+    likeliest.sort_by_key(|&at| Reverse(misreadings[at]));
+    let (mut repaired, mut done) = (String::new(), 0);
+    for run in non_ascii_runs(text.as_bytes()).take_while(|_| !likeliest.is_empty()) {
+        let mut originals =
+            likeliest.iter().filter_map(|&at| undo(&text[run.clone()], &MISREADINGS[at]));
+        if let Some(original) =
+            originals.find(|original| original.chars().all(|c| scripts.contains(&script(c))))
+        {
+            repaired.extend([&text[done..run.start], &original]);
+            done = run.end;
+        }
+    }
+    (done > 0).then(|| repaired + &text[done..])
 }
 
 fn undo(run: &str, map: &[(char, u8)]) -> Option<String> {

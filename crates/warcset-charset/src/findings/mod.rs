@@ -150,7 +150,7 @@ pub(crate) fn find(
         }
         Finding::ForbiddenEncoding => named_or_found().any(|charset| is_forbidden(charset, rules)),
         Finding::DoubleEncoded => {
-            charset == Charset::UTF_8 && double::next_stretch(text.non_ascii).is_some()
+            charset == Charset::UTF_8 && double::is_double_encoded(text.non_ascii)
         }
         Finding::MixedEncoding => !evidence.is_utf8 && mixed::is_mixed(body, charset),
         Finding::FontEncoding => resolver::text_depends_on_font(body, evidence, decision),

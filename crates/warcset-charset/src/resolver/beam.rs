@@ -119,6 +119,20 @@ impl Beam {
             + NOISE_ASCII * (piece.bytes.len() as Cost - non_ascii);
         let least = self.costs.iter().copied().min().unwrap_or(0);
         let most = least + ONE_WORD + ONE_BYTE * non_ascii;
+        // A word in UTF-8 says nothing of which legacy encoding the rest of a mixed body is in.
+        let is_utf8 = |(hypothesis, &cost): (&Hypothesis, &Cost)| {
+            hypothesis.charset == Charset::UTF_8 && cost == least
+        };
+        if (least > noise || self.alive.iter().zip(&self.costs).any(is_utf8))
+            && str::from_utf8(piece.bytes).is_ok()
+        {
+            let legacy = self
+                .alive
+                .iter()
+                .zip(&mut self.costs)
+                .filter(|(hypothesis, _)| hypothesis.charset != Charset::UTF_8);
+            legacy.for_each(|(_, cost)| *cost = most);
+        }
         self.noise += noise.clamp(least - ONE_WORD / 3, most);
         self.alive
             .iter_mut()
