@@ -70,7 +70,8 @@ table! {
         referrer_url: Option<Text>,
         /// The encoding that it lends.
         referrer_charset: Option<Text>,
-        /// A font that the page names and that implies an encoding.
+        /// A font that the page names and that implies an encoding. Of a page in valid non-ASCII
+        /// UTF-8, only the first 16 KiB are searched.
         font_face: Option<Text>,
         /// That encoding, decodable or not.
         font_encoding: Option<Text>,
@@ -111,6 +112,8 @@ table! {
         text_hash: Option<i64>,
         /// Findings and tolerated oddities.
         flags: Vec<Text>,
+        /// Whether `browser_charset` gives the same text as `charset`. False is mojibake.
+        browser_is_right: Option<bool>,
     }
 }
 

@@ -102,6 +102,7 @@ fn add_answers(row: &mut RecordRow, analysis: &warcset_charset::Text) {
     row.detected_charset_generic = analysis.detection.map(|detection| name(detection.generic));
     row.browser_charset = analysis.browser.as_ref().map(|choice| name(choice.charset));
     row.browser_source = analysis.browser.as_ref().map(|choice| choice.source.name().into());
+    row.browser_is_right = analysis.browser_is_right;
     row.charset = Some(name(decision.charset));
     row.charset_source = Some(decision.source.name().into());
     row.confidence = Some(decision.confidence);

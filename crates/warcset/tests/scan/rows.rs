@@ -136,3 +136,13 @@ fn captures_without_text_have_a_row_and_no_charset() {
     assert_eq!(Vec::from_iter(found), [("binary", None), ("none", None), ("text", Some("UTF-8"))]);
     assert_eq!(rows[1].warc_refers_to_urn.as_deref(), Some("urn:a"));
 }
+
+#[test]
+fn a_false_label_makes_the_browser_wrong() {
+    let labelled = |label: &str| {
+        Record::response(URL, &format!("text/html; charset={label}"), encode(RUSSIAN, "ibm866"))
+    };
+    let rows = Sandbox::new().scan(&["ibm866", "iso-8859-1"].map(labelled), "");
+    let found = rows.iter().map(|row| (row.verdict.as_deref().unwrap(), row.browser_is_right));
+    assert_eq!(Vec::from_iter(found), [("consistent", Some(true)), ("contradicted", Some(false))]);
+}
