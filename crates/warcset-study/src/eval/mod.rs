@@ -17,7 +17,7 @@ use rayon::prelude::*;
 use results::Results;
 use serde::{Serialize, Serializer};
 use sheet::{Key, Sheet};
-use std::path::PathBuf;
+use std::{io, path::PathBuf};
 use suite::Sample;
 use trial::{DETECTORS, Trial};
 use warcset_pipeline::{Decided, Error, Input, Observer, Result, Settings};
@@ -130,11 +130,13 @@ impl Eval {
         warnings.extend(results.notes());
         let (captures, unmatched_labels) = (results.captures, results.unmatched_labels());
         if captures == 0 {
-            let trouble =
-                troubled.first().map(|it| format!("{}: {}", it.warc_filename, it.message));
-            let cause = trouble.or(warnings.into_iter().next());
-            let cause =
-                cause.unwrap_or("no capture has a declaration that its bytes bear out".into());
+            if let Some(Trouble { warc_filename, message, .. }) = troubled.into_iter().next() {
+                let cause = io::Error::other(format!("{message}; nothing to score"));
+                return Err(Error::Read(warc_filename, cause));
+            }
+            let cause = warnings
+                .first()
+                .map_or("no capture has a declaration that its bytes bear out", |it| it);
             return Err(Error::Usage(format!("nothing to score: {cause}")));
         }
         let detectors = results.finish().map_err(unwritable())?;

@@ -68,7 +68,7 @@ pub(super) fn all(survey: &Survey) -> io::Result<String> {
         section(
             "modes",
             "What TLD modes changed",
-            "chardetng's guesses that the TLD changed. It helped where the new guess is warcset's answer, and hurt where the old one was.",
+            "chardetng's guesses that the TLD changed. It helped where only the new guess agrees with warcset, and hurt where only the old one did.",
             &modes(survey),
         ),
         section("findings", "Findings", "The flags on captures.", &findings(survey)),

@@ -34,26 +34,8 @@ table! {
         verdict: Option<Text>,
         /// As in `records`.
         flags: Vec<Text>,
-    }
-}
-
-impl Capture {
-    /// Whether the browser's encoding gives another text. The view `captures` has the same rule.
-    fn is_mojibake(&self) -> bool {
-        let (Some(meant), Some(shown)) = (self.charset.as_deref(), self.browser_charset.as_deref())
-        else {
-            return false;
-        };
-        let follows_label = matches!(
-            self.browser_source.as_deref(),
-            Some("bom" | "http" | "meta" | "xml_declaration" | "css_charset")
-        );
-        match (meant, shown) {
-            _ if decoder(meant) == decoder(shown) => false,
-            (_, "replacement" | "UTF-16LE" | "UTF-16BE") => true,
-            ("US-ASCII", _) => false,
-            _ => !(follows_label && self.verdict.as_deref() == Some("consistent")),
-        }
+        /// As in `records`.
+        browser_is_right: Option<bool>,
     }
 }
 
@@ -154,7 +136,6 @@ impl Survey {
     }
 
     fn add_capture(&mut self, row: Capture) {
-        let is_mojibake = row.is_mojibake();
         row.flags.into_iter().for_each(|flag| self.flags.add(flag, 1));
         let Some(charset) = row.charset else { return };
         if let (Some(name), Some(with), Some(without)) =
@@ -164,15 +145,20 @@ impl Survey {
             mode.guesses += 1;
             if with != without {
                 mode.changed += 1;
-                mode.helped += u64::from(decoder(&with) == decoder(&charset));
-                mode.hurt += u64::from(decoder(&without) == decoder(&charset));
+                // The view `texts` has the same rule.
+                let is_borne_out = row.browser_is_right == Some(true)
+                    && row.browser_charset.as_ref() == Some(&with);
+                let is_right = is_borne_out || decoder(&with) == decoder(&charset);
+                let was_right = decoder(&without) == decoder(&charset);
+                mode.helped += u64::from(is_right && !was_right);
+                mode.hurt += u64::from(was_right && !is_right);
             }
         }
         if row.verdict.as_deref() == Some("contradicted") {
             let declared = row.bom_charset.or(row.http_charset).or(row.document_charset);
             self.contradictions.add((declared.unwrap_or_default(), charset.clone()), 1);
         }
-        if is_mojibake {
+        if row.browser_is_right == Some(false) {
             let [shown, source] =
                 [row.browser_charset, row.browser_source].map(Option::unwrap_or_default);
             self.mojibake.add([charset, shown, source], 1);

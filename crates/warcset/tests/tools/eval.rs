@@ -172,3 +172,12 @@ fn a_suite_is_its_own_labels() {
     assert_eq!(scores["detectors"]["other"]["right"], 1);
     labelled().run("eval a.warc.gz").exits(2).warns("--labels or --from-declared");
 }
+
+#[test]
+fn a_failed_input_is_no_success() {
+    let sandbox = labelled();
+    sandbox.write("junk.warc", "no archive");
+    let run = sandbox.run("eval a.warc.gz junk.warc --labels labels.csv --min-accuracy 1");
+    run.exits(3).warns("junk.warc: failed").prints("Scored 4 captures");
+    sandbox.run("eval junk.warc --labels labels.csv").exits(3).warns("nothing to score");
+}

@@ -31,6 +31,19 @@ fn it_counts_mojibake_false_labels_and_damage() {
 }
 
 #[test]
+fn another_name_for_the_same_text_is_no_mojibake() {
+    let sandbox = Sandbox::new();
+    sandbox.scan_sample("out", "");
+    sandbox.run("report out").exits(0);
+    let html = sandbox.read("report.html");
+    let numbers =
+        |cells: [u8; 4]| cells.map(|it| format!("<td class=\"number\">{it}</td>")).concat();
+    assert!(section(&html, "modes").contains(&format!("Simplified</td>{}", numbers([4, 2, 2, 0]))));
+    assert!(section(&html, "modes").contains(&format!("Greek</td>{}", numbers([6, 4, 0, 0]))));
+    assert!(!section(&html, "sites").contains("invented-limani.gr"));
+}
+
+#[test]
 fn an_output_without_text_has_a_report_and_another_folder_has_none() {
     let sandbox = Sandbox::new();
     sandbox.scan(&[Record::new("metadata", "http://a.ru/", "")], "");

@@ -1,0 +1,72 @@
+-- Views over the output of a scan. If its folder is not `out`, name it first:
+--   SET VARIABLE output = 'crawl-2024';
+
+CREATE OR REPLACE MACRO table_files(name) AS
+    coalesce(getvariable('output'), 'out') || '/' || name || '/*.parquet';
+
+-- Later versions add columns, so files are united by name.
+CREATE OR REPLACE VIEW records AS FROM read_parquet(table_files('records'), union_by_name = true);
+CREATE OR REPLACE VIEW stats AS FROM read_parquet(table_files('stats'), union_by_name = true);
+CREATE OR REPLACE VIEW problems AS FROM read_parquet(table_files('problems'), union_by_name = true);
+CREATE OR REPLACE VIEW inputs AS FROM read_parquet(table_files('inputs'), union_by_name = true);
+
+-- One name for encodings that share a decoder.
+CREATE OR REPLACE MACRO decoder(charset) AS
+    CASE charset WHEN 'gb18030' THEN 'GBK' WHEN 'ISO-8859-8-I' THEN 'ISO-8859-8' ELSE charset END;
+
+-- The text captures, with the declaration in force and whether chardetng's guesses agree with
+-- warcset. Another name for the same text is known to agree only where the browser uses it.
+CREATE OR REPLACE VIEW texts AS
+SELECT
+    *,
+    coalesce(bom_charset, http_charset, document_charset) AS declared_charset,
+    decoder(detected_charset) = decoder(charset)
+        OR coalesce(browser_is_right AND browser_charset = detected_charset, false) AS detected_agrees,
+    decoder(detected_charset_generic) = decoder(charset) AS generic_agrees
+FROM records
+WHERE charset IS NOT NULL;
+
+-- Each revisit once, with the decision on its original, which may be in any input. The original is
+-- found by its id; or else by the digest, where the same URL and then the latest earlier capture
+-- come first. The original's columns are null if this output does not hold it.
+CREATE OR REPLACE VIEW revisits AS
+WITH
+    revisit AS (FROM records WHERE warc_type = 'revisit'),
+    original AS (FROM records WHERE warc_type IN ('response', 'resource')),
+    -- A common payload may have millions of both, so other URLs are stood for by one capture.
+    first_of_digest AS (
+        FROM original
+        WHERE content_digest IN (SELECT content_digest FROM revisit)
+        QUALIFY row_number() OVER (
+            PARTITION BY content_digest ORDER BY fetch_time, warc_filename, warc_record_index
+        ) = 1
+    ),
+    link AS (
+        SELECT r.warc_filename AS filename, r.warc_record_index AS record_index,
+            r.fetch_time AS revisited, 1 AS rank, o.*
+        FROM revisit r JOIN original o ON o.warc_record_urn = r.warc_refers_to_urn
+        UNION ALL
+        SELECT r.warc_filename, r.warc_record_index, r.fetch_time, 2, o.*
+        FROM revisit r JOIN original o
+            ON o.content_digest = r.content_digest AND o.url = coalesce(r.warc_refers_to_url, r.url)
+        UNION ALL
+        SELECT r.warc_filename, r.warc_record_index, r.fetch_time, 3, o.*
+        FROM revisit r JOIN first_of_digest o ON o.content_digest = r.content_digest
+    ),
+    best AS (
+        FROM link
+        QUALIFY row_number() OVER (
+            PARTITION BY filename, record_index
+            ORDER BY rank, fetch_time > revisited, fetch_time DESC, warc_filename, warc_record_index
+        ) = 1
+    )
+SELECT
+    r.warc_filename, r.warc_record_index, r.warc_record_offset, r.url, r.url_host_tld, r.fetch_time,
+    CASE WHEN o.rank = 1 THEN 'refers_to' WHEN o.rank > 1 THEN 'digest' END AS matched_by,
+    o.warc_filename AS original_filename,
+    o.warc_record_index AS original_index,
+    o.url AS original_url,
+    o.content_kind, o.charset, o.charset_source, o.confidence, o.language, o.verdict,
+    o.browser_charset, o.browser_source, o.text_hash
+FROM revisit r
+LEFT JOIN best o ON o.filename = r.warc_filename AND o.record_index = r.warc_record_index;
