@@ -7,6 +7,7 @@ from itertools import product
 
 # Letters of one code page that were read in another. Dropping their lines would lose rare letters.
 MISREAD = {
+    "et": ("ðþźÐÞ", "šžžŠŽ"),
     "hu": ("õûôÕÛÔ", "őűőŐŰŐ"),
     "mn": ("єїЄЇ", "өүӨҮ"),
     "ro": ("ãºþÃªÞ", "ăşţĂŞŢ"),
@@ -18,7 +19,6 @@ SUSPECT = {
     **dict.fromkeys(["bs", "hr", "sl"], "èæðÈÆÐ¹¾"),
     **dict.fromkeys(["lt", "lv"], "ðþëûîâçïòìíøÐÞ"),
     "pl": "³¹¿êñæ±¶",
-    "et": "ðþÐÞ",
 }
 NON_ASCII_RUN = re.compile("[^\x00-\x7f]{2,}")
 C1 = {code: bytes([code]).decode("cp1252", "ignore") for code in range(0x80, 0xA0)}

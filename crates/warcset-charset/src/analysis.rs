@@ -7,6 +7,7 @@ use crate::{
     evidence::{self, MimeType},
     findings::{self, Utf8},
     resolver::{self, Resolution},
+    vector,
 };
 use twox_hash::XxHash3_64;
 
@@ -123,13 +124,15 @@ pub fn analyze(resource: &Resource, settings: &Settings) -> Analysis {
     let mime_type = resource.content_type.and_then(MimeType::extract);
     let sniffed = evidence::sniff(resource, mime_type.as_ref());
     let text = (sniffed.kind != Kind::Binary).then(|| {
-        let (evidence, mut condensed) =
-            Evidence::gather(resource, mime_type.as_ref(), sniffed.kind, settings.rules);
-        if evidence.utf8_length != Some(resource.body.len()) {
+        let survey = vector::survey(resource.body);
+        let (evidence, condensed) =
+            Evidence::gather(resource, &survey, mime_type.as_ref(), sniffed.kind, settings.rules);
+        if condensed.is_empty() {
             // Only valid UTF-8 has a use for it, and a large body should not be held twice.
-            condensed = Vec::new();
+            drop(survey);
+            return analyze_text(resource, evidence, "", sniffed.browser_sees_binary, settings);
         }
-        analyze_text(resource, evidence, &condensed, sniffed.browser_sees_binary, settings)
+        analyze_text(resource, evidence, condensed, sniffed.browser_sees_binary, settings)
     });
     Analysis {
         kind: sniffed.kind,
@@ -142,7 +145,7 @@ pub fn analyze(resource: &Resource, settings: &Settings) -> Analysis {
 fn analyze_text(
     resource: &Resource,
     evidence: Evidence,
-    condensed: &[u8],
+    condensed: &str,
     is_download: bool,
     settings: &Settings,
 ) -> Text {
@@ -151,10 +154,7 @@ fn analyze_text(
     let browser =
         (!is_download).then(|| browser::choose(resource, &evidence, &detection, settings));
     let text = match &decoded {
-        Reading::AsStored => Utf8 {
-            whole: Charset::UTF_8.without_bom(body),
-            non_ascii: simdutf8::basic::from_utf8(condensed).unwrap_or_default(),
-        },
+        Reading::AsStored => Utf8 { whole: Charset::UTF_8.without_bom(body), non_ascii: condensed },
         Reading::Decoded(decoded) => {
             Utf8 { whole: decoded.text.as_bytes(), non_ascii: &decoded.text }
         }

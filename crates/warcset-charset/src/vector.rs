@@ -115,44 +115,50 @@ pub(crate) struct Survey {
 }
 
 pub(crate) fn survey(bytes: &[u8]) -> Survey {
-    let mut survey = Survey::default();
-    let (vectors, tail) = bytes.as_chunks::<LANES>();
-    let has_either = dispatch!(Level::new(), simd => condense(simd, vectors, &mut survey));
-    survey.condensed.extend(vectors.last().into_iter().flatten().chain(tail));
-    survey.non_ascii += bytes[bytes.len().saturating_sub(LANES + tail.len())..]
-        .iter()
-        .filter(|byte| !byte.is_ascii())
-        .count();
-    let suspect = if has_either { bytes } else { &bytes[bytes.len().saturating_sub(2 * LANES)..] };
-    let has = |byte| memchr::memchr(byte, suspect).is_some();
+    let mut survey =
+        Survey { condensed: Vec::with_capacity(bytes.len().min(64 << 10)), ..Survey::default() };
+    let (done, has_either) = dispatch!(Level::new(), simd => condense(simd, bytes, &mut survey));
+    let tail = &bytes[done..];
+    survey.condensed.extend_from_slice(tail);
+    survey.non_ascii += tail.iter().filter(|byte| !byte.is_ascii()).count();
+    let has = |byte| memchr::memchr(byte, if has_either { bytes } else { tail }).is_some();
     Survey { has_nul: has(0), has_escape: has(0x1B), ..survey }
 }
 
-/// Surveys all vectors but the last, and says whether NUL or ESC occurs in them.
+/// Surveys all but a short tail. Gives where that starts, and whether NUL or ESC comes before it.
 #[inline(always)]
-fn condense<S: Simd>(simd: S, vectors: &[[u8; LANES]], survey: &mut Survey) -> bool {
-    const GROUP: usize = 64;
-    let Some(first) = vectors.first() else { return false };
+fn condense<S: Simd>(simd: S, bytes: &[u8], survey: &mut Survey) -> (usize, bool) {
+    const VECTORS: usize = 8;
+    const GROUP: usize = VECTORS * LANES;
     let mut least = u8x32::splat(simd, u8::MAX);
-    let mut bytes = u8x32::from_slice(simd, first);
-    let (mut before, mut high, mut non_ascii) = (0, bytes.simd_ge(0x80).to_bitmask(), 0);
-    let mut kept = [[0; LANES]; GROUP];
-    for group in vectors[1..].chunks(GROUP) {
-        let mut count = 0;
-        for next in group {
-            let next = u8x32::from_slice(simd, next);
-            let after = next.simd_ge(0x80).to_bitmask();
-            non_ascii += high.count_ones() as usize;
-            least = least.min(bytes.min(bytes ^ 0x1B));
-            // Always stored and only sometimes counted, because a branch here would be mispredicted.
-            bytes.store_slice(&mut kept[count % GROUP]);
-            count += usize::from(before >> (LANES - 1) | high | after & 1 != 0);
-            (before, high, bytes) = (high, after, next);
+    let (mut start, mut before) = (0, 0u8);
+    while let Some(group) = bytes[start..].first_chunk::<{ GROUP + 1 }>() {
+        let mut most = u8x32::splat(simd, 0);
+        for index in 0..VECTORS {
+            let vector = Lanes::at(simd, group, index * LANES).0;
+            least = least.min(vector.min(vector ^ 0x1B));
+            most |= vector;
         }
-        survey.condensed.extend_from_slice(kept[..count].as_flattened());
+        if most.simd_ge(0x80).any_true() || !(before | group[GROUP]).is_ascii() {
+            let (mut kept, mut count) = ([[0; LANES]; VECTORS], 0);
+            for index in 0..VECTORS {
+                let vector = Lanes::at(simd, group, index * LANES).0;
+                let high = vector.simd_ge(0x80).to_bitmask();
+                survey.non_ascii += high.count_ones() as usize;
+                // Always stored and only sometimes counted, as a branch would be mispredicted.
+                vector.store_slice(&mut kept[count % VECTORS]);
+                count += usize::from(
+                    high | u64::from((before | group[(index + 1) * LANES]) & 0x80) != 0,
+                );
+                before = group[(index + 1) * LANES - 1];
+            }
+            let length = survey.condensed.len();
+            survey.condensed.extend_from_slice(kept.as_flattened());
+            survey.condensed.truncate(length + count * LANES);
+        }
+        start += GROUP;
     }
-    survey.non_ascii = non_ascii;
-    least.simd_eq(0).any_true()
+    (start, least.simd_eq(0).any_true())
 }
 
 /// How often each non-ASCII byte occurs.
@@ -183,7 +189,7 @@ mod tests {
 
     #[test]
     fn every_position_of_every_length_is_seen() {
-        for length in 2..3 * BLOCK {
+        for length in 2..5 * BLOCK {
             for at in 0..length - 1 {
                 let mut bytes = vec![0; length];
                 bytes[at..at + 2].copy_from_slice(b"X\xA0");

@@ -11,7 +11,7 @@ pub use fonts::Font;
 pub use sniff::Kind;
 pub(crate) use sniff::sniff;
 
-use crate::{Charset, Resource, Rules, Source, encoding::labels, vector};
+use crate::{Charset, Resource, Rules, Source, encoding::labels, vector::Survey};
 use std::ops::Range;
 
 /// Longer labels are cut: they name nothing, and would bloat a table.
@@ -79,16 +79,18 @@ pub struct Evidence {
 }
 
 impl Evidence {
-    /// Also gives the body less its long stretches of ASCII.
-    pub(crate) fn gather(
+    /// Also gives the survey's condensed body as text, if the body is valid UTF-8.
+    pub(crate) fn gather<'a>(
         resource: &Resource,
+        survey: &'a Survey,
         mime_type: Option<&MimeType>,
         kind: Kind,
         rules: Rules,
-    ) -> (Self, Vec<u8>) {
+    ) -> (Self, &'a str) {
         let body = resource.body;
-        let survey = vector::survey(body);
-        let utf8_length = match simdutf8::compat::from_utf8(&survey.condensed) {
+
+        let utf8 = simdutf8::compat::from_utf8(&survey.condensed);
+        let utf8_length = match utf8 {
             Ok(_) => Some(body.len()),
             Err(error) => error
                 .error_len()
@@ -120,7 +122,7 @@ impl Evidence {
             utf8_length,
             outranked: declarations.outranked,
         };
-        (evidence, survey.condensed)
+        (evidence, utf8.unwrap_or_default())
     }
 
     /// The header's label, then the document's.

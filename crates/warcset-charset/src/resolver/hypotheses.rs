@@ -111,7 +111,12 @@ pub(super) fn shortlist(bytes: &Bytes, sample: &[Piece], priors: &Priors) -> Vec
 
     // These may hold any language.
     let mut open = Vec::from_iter(has_utf8_sequence(sample).then_some((Charset::UTF_8, UTF8)));
-    for named in priors.named.iter().filter(|named| named.charset.has_decoder()) {
+    // Without one valid sequence, UTF-8 cannot be right whatever a label says.
+    for named in priors
+        .named
+        .iter()
+        .filter(|named| named.charset.has_decoder() && named.charset != Charset::UTF_8)
+    {
         let is_listed = chosen
             .iter()
             .any(|chosen| bytes.agree(chosen.charset, named.charset) && is_named(chosen.charset))
@@ -121,10 +126,9 @@ pub(super) fn shortlist(bytes: &Bytes, sample: &[Piece], priors: &Priors) -> Vec
         }
     }
     for (charset, cost) in open {
-        // Without one valid sequence, UTF-8 is all errors in every language.
-        let languages =
-            if charset == Charset::UTF_8 && cost == UNLISTED { 1 } else { LANGUAGES.len() };
-        chosen.extend((0..languages).map(|language| hypothesis(&Pair { charset, language, cost })));
+        chosen.extend(
+            (0..LANGUAGES.len()).map(|language| hypothesis(&Pair { charset, language, cost })),
+        );
     }
     chosen.sort_by_key(|hypothesis| hypothesis.charset);
     chosen
