@@ -19,6 +19,8 @@ const SETTLED: Cost = 14 * NAT;
 /// Pages hold stray bytes, foreign names and pasted text.
 const ONE_WORD: Cost = 9 * NAT;
 const ONE_BYTE: Cost = 6;
+/// A page may change to another of its encoding's languages for a word.
+const OTHER_LANGUAGE: Cost = 6 * NAT;
 /// What bytes cost in an encoding that no hypothesis knows.
 const NOISE_ASCII: Cost = 33;
 const NOISE_NON_ASCII: Cost = 62;
@@ -110,8 +112,12 @@ impl Beam {
         self.costs.clear();
         for fellows in self.alive.chunk_by(|a, b| a.charset == b.charset) {
             read(fellows[0].charset, piece, &mut self.output, &mut self.word);
+            let start = self.costs.len();
             self.costs
                 .extend(fellows.iter().map(|hypothesis| hypothesis.language.cost_of(&self.word)));
+            let switched =
+                self.costs[start..].iter().min().map_or(0, |least| least + OTHER_LANGUAGE);
+            self.costs[start..].iter_mut().for_each(|cost| *cost = switched.min(*cost));
         }
         let non_ascii = piece.bytes.iter().filter(|byte| !byte.is_ascii()).count() as Cost;
         let noise = NOISE_WORD
