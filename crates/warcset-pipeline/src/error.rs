@@ -15,6 +15,9 @@ pub enum Error {
     /// An input could not be read.
     #[error("{0}: {1}")]
     Read(String, io::Error),
+    /// A prefix could not be listed, or a list of inputs could not be fetched.
+    #[error("{0}: cannot list the inputs: {1}")]
+    List(String, io::Error),
     /// The output could not be written or read back.
     #[error("{0}: {1}")]
     Output(String, io::Error),

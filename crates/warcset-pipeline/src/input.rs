@@ -1,92 +1,11 @@
 //! Inputs: finding them, naming them and opening them.
 
-use crate::{Error, Result, Settings, list};
-use std::{
-    collections::BTreeMap,
-    ffi::{OsStr, OsString},
-    fmt, io,
-    os::unix::{ffi::OsStringExt, fs::MetadataExt},
-    path::{Component, Path, PathBuf},
-    sync::Arc,
-};
-use warcset_archive::{Archive, FileSource, Source};
+use crate::{Error, Location, Result, Settings, list, remote::Object};
+use std::{collections::BTreeMap, io, path::Path, sync::Arc};
+use warcset_archive::Archive;
 
 const FORMATS: [&str; 5] = ["warc", "arc", "wacz", "wet", "wat"];
 const WRAPPERS: [&str; 4] = [".open", ".bad", ".gz", ".zst"];
-
-/// Where an input or an output is.
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub struct Location(PathBuf);
-
-impl Location {
-    /// A path, tidied: `./a//b` is `a/b`.
-    pub fn new(given: impl AsRef<OsStr>) -> Result<Self> {
-        let parts = Path::new(&given).components().filter(|part| *part != Component::CurDir);
-        Ok(Self(parts.collect()))
-    }
-
-    /// The path, if this is on a local disk.
-    pub fn path(&self) -> Option<&Path> {
-        Some(if self.0.as_os_str().is_empty() { Path::new(".") } else { &self.0 })
-    }
-
-    /// This location if it is absolute or under `base` already, and else joined to `base`.
-    fn under(self, base: Option<&Self>) -> Self {
-        match base {
-            Some(base) if !self.0.starts_with(&base.0) => Self(base.0.join(self.0)),
-            _ => self,
-        }
-    }
-
-    pub(crate) fn name(&self, base: Option<&Self>) -> String {
-        let relative = base.and_then(|base| self.0.strip_prefix(&base.0).ok());
-        text(
-            relative
-                .filter(|rest| !rest.as_os_str().is_empty())
-                .unwrap_or(&self.0)
-                .as_os_str()
-                .as_encoded_bytes(),
-        )
-    }
-
-    /// The location that a name in a table stands for.
-    pub(crate) fn of_name(name: &OsStr, base: Option<&Self>) -> Result<Self> {
-        let decoded =
-            OsString::from_vec(percent_encoding::percent_decode(name.as_encoded_bytes()).collect());
-        let join = |name: &OsStr| {
-            Self::new(name).map(|own| base.map_or(own.clone(), |base| Self(base.0.join(own.0))))
-        };
-        let candidates = [join(name)?, join(&decoded)?, Self::new(name)?];
-        Ok(candidates
-            .iter()
-            .find(|candidate| candidate.0.exists())
-            .unwrap_or(&candidates[0])
-            .clone())
-    }
-
-    /// The form that stays true from any working directory.
-    pub(crate) fn absolute(&self) -> String {
-        text(
-            std::path::absolute(&self.0).as_ref().unwrap_or(&self.0).as_os_str().as_encoded_bytes(),
-        )
-    }
-
-    /// The size, and a string that changes when the content does.
-    pub(crate) fn stat(&self) -> io::Result<(u64, String)> {
-        let file = self.0.metadata()?;
-        Ok((file.len(), format!("{}-{}.{:09}", file.len(), file.mtime(), file.mtime_nsec())))
-    }
-
-    fn source(&self) -> io::Result<Arc<dyn Source>> {
-        Ok(Arc::new(FileSource::open(&self.0)?))
-    }
-}
-
-impl fmt::Display for Location {
-    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
-        f.write_str(&if self.0.as_os_str().is_empty() { ".".into() } else { self.name(None) })
-    }
-}
 
 /// Bytes as a string, with those that are not UTF-8 percent-encoded.
 pub(crate) fn text(bytes: &[u8]) -> String {
@@ -130,9 +49,10 @@ impl Inputs {
         Self { base, by_name: BTreeMap::new(), still_open: 0 }
     }
 
-    /// Adds a file, or the archives in a folder. Either must exist.
+    /// Adds a file or an object, or the archives in a folder or under a prefix on S3. All but an
+    /// object must exist.
     pub fn add(&mut self, location: Location) -> Result<()> {
-        let path = location.path().unwrap_or(&location.0);
+        let Some(path) = location.path() else { return self.add_url(location) };
         match path.metadata() {
             Ok(found) if found.is_dir() => match self.search(path)? {
                 0 => Err(Error::Usage(format!("{location}: no archives in this folder"))),
@@ -151,7 +71,11 @@ impl Inputs {
         for entry in
             list::entries(list).map_err(|error| Error::Usage(format!("{name}: {error}")))?
         {
-            let location = Location::new(entry)?.under(self.base.as_ref());
+            let location = Location::of_entry(&entry, self.base.as_ref())?;
+            if location.bucket()?.is_some() && is_prefix(&location) {
+                self.search_prefix(&location)?;
+                continue;
+            }
             match location.path().filter(|path| path.is_dir()) {
                 Some(folder) => drop(self.search(folder)?),
                 None => self.insert(location)?,
@@ -167,14 +91,40 @@ impl Inputs {
 
     /// The inputs, sorted by name.
     pub fn into_vec(self) -> Vec<Input> {
+        Object::foresee(&Vec::from_iter(self.by_name.values().filter_map(Location::object)));
         self.by_name.into_iter().map(|(name, location)| Input { name, location }).collect()
+    }
+
+    fn add_url(&mut self, location: Location) -> Result<()> {
+        let (is_s3, is_prefix) = (location.bucket()?.is_some(), is_prefix(&location));
+        let refuse = |cause| Err(Error::Usage(format!("{location}: {cause}")));
+        if !is_s3 && is_prefix {
+            return refuse("HTTP cannot list a folder; use --inputs-from LIST --base URL");
+        }
+        if !is_s3 || is_archive_name(&location.to_string().to_ascii_lowercase()) {
+            return self.insert(location);
+        }
+        // Without its last slash, a prefix looks like a key.
+        match self.search_prefix(&location) {
+            Ok(1..) => Ok(()),
+            Ok(0) | Err(Error::List(..)) if !is_prefix && location.stat().is_ok() => {
+                self.insert(location)
+            }
+            Ok(0) => refuse("no such object, and no archives under this prefix"),
+            Err(error) => Err(error),
+        }
     }
 
     fn insert(&mut self, location: Location) -> Result<()> {
         let name = location.name(self.base.as_ref());
         match self.by_name.insert(name.as_str().into(), location.clone()) {
             Some(other) if other != location => {
-                Err(Error::Usage(format!("{other} and {location} would both be named {name}")))
+                Err(Error::Usage(match other.to_string() == location.to_string() {
+                    true => format!(
+                        "{location}: two URLs differ only in their user or query, which a name leaves out"
+                    ),
+                    false => format!("{other} and {location} would both be named {name}"),
+                }))
             }
             _ => Ok(()),
         }
@@ -205,17 +155,42 @@ impl Inputs {
                 },
             };
             let name = path.file_name().unwrap_or_default().to_string_lossy().to_ascii_lowercase();
-            if is_archive_name(&name) {
-                found += 1;
-                if name.ends_with(".open") {
-                    self.still_open += 1;
-                } else {
-                    self.insert(Location::new(path)?)?;
-                }
+            found += usize::from(self.consider(&name, Location::new(path)?)?);
+        }
+        Ok(found)
+    }
+
+    /// As [`search`](Self::search), on S3.
+    fn search_prefix(&mut self, location: &Location) -> Result<usize> {
+        let Some((bucket, prefix)) = location.bucket()? else { return Ok(0) };
+        let listed = bucket.list(&prefix);
+        let mut found = 0;
+        for (rest, object) in
+            listed.map_err(|fault| Error::List(location.to_string(), fault.into()))?
+        {
+            if !rest.starts_with('.') && !rest.contains("/.") {
+                let name = rest.to_ascii_lowercase();
+                found += usize::from(self.consider(&name, Location::of_object(object))?);
             }
         }
         Ok(found)
     }
+
+    /// Takes what a search came upon, and says whether it is an archive.
+    fn consider(&mut self, lower_case: &str, location: Location) -> Result<bool> {
+        if !is_archive_name(lower_case) {
+            return Ok(false);
+        } else if lower_case.ends_with(".open") {
+            self.still_open += 1;
+        } else {
+            self.insert(location)?;
+        }
+        Ok(true)
+    }
+}
+
+fn is_prefix(location: &Location) -> bool {
+    location.object().is_some_and(|object| object.address.is_prefix())
 }
 
 fn is_archive_name(lower_case: &str) -> bool {

@@ -96,18 +96,32 @@ fn locate(name: &OsStr, base: Option<&Location>) -> Result<(Input, Option<String
     let splits = whole
         .match_indices('#')
         .map(|(at, _)| (OsStr::new(&whole[..at]), Some(whole[at + 1..].to_owned())));
+    let mut readings: Vec<_> = std::iter::once((name, None)).chain(splits).collect();
+    let first = Location::of_name(name, base)?;
+    // Over HTTP a fragment is no part of the address, so the whole would be found too.
+    if first.bucket()?.is_none() && first.path().is_none() {
+        readings.rotate_left(1);
+    }
     let mut failure = None;
-    for (file, member) in std::iter::once((name, None)).chain(splits) {
+    for (file, member) in readings {
         let location = Location::of_name(file, base)?;
+        // S3 refuses a missing key to those who may not list.
+        let is_absent = |kind| {
+            kind == io::ErrorKind::NotFound
+                || kind == io::ErrorKind::PermissionDenied && location.path().is_none()
+        };
         match location.stat() {
             Ok(_) => return Ok((Input { name: location.name(base).into(), location }, member)),
-            Err(error) if error.kind() == io::ErrorKind::NotFound => {
-                failure = failure.or(Some(format!("{location}: {error}")))
+            Err(error) if is_absent(error.kind()) => {
+                failure.get_or_insert(match location.path() {
+                    Some(_) => Error::Usage(format!("{location}: {error}")),
+                    None => Error::read(location)(error),
+                });
             }
             Err(error) => return Err(Error::read(location)(error)),
         }
     }
-    Err(Error::Usage(failure.unwrap_or_default()))
+    Err(failure.unwrap_or_else(|| Error::Usage(first.to_string())))
 }
 
 type Hit<'a> = (&'a Part, Option<u64>, Record<'static>);

@@ -1,6 +1,6 @@
 //! Finds the tables whose inputs have vanished.
 
-use crate::{Error, Location, Output, Result};
+use crate::{Error, Location, Output, Result, location::REDACTED};
 use rayon::prelude::*;
 use std::io;
 
@@ -18,6 +18,10 @@ pub fn vanished(output: &Output, base: Option<&Location>) -> Result<Vec<String>>
     };
     let check = |stem: String| -> Result<Option<String>> {
         let Some(mark) = output.mark(&stem) else { return Ok(None) };
+        // Without its query or password, even an object that is there may seem to be missing.
+        if mark.location.as_deref().is_some_and(|location| location.ends_with(REDACTED)) {
+            return Ok(None);
+        }
         let is_vanished =
             mark.location.as_deref().map_or(Ok(true), |location| is_gone(location, None))?
                 && (base.is_none() && mark.location.is_some()

@@ -1,6 +1,6 @@
 //! An output on a local disk, safe against kills, power cuts and other runs.
 
-use super::{Staged, Store, TABLES};
+use super::{Staged, Store, TABLES, first_row, is_failure, outlasts};
 use std::{
     fs::{self, File, Permissions},
     io,
@@ -8,6 +8,7 @@ use std::{
     path::{Path, PathBuf},
 };
 use tempfile::NamedTempFile;
+use warcset_tables::InputRow;
 
 const SUFFIX: &str = ".parquet";
 const TEMPORARY: &str = ".parquet.tmp";
@@ -102,9 +103,13 @@ impl Store for Folder {
             .tempfile_in(self.root.join(table))
     }
 
-    fn commit(&self, stem: &str, files: Vec<Staged>) -> io::Result<()> {
+    fn commit(&self, stem: &str, files: Vec<Staged>, mark: &InputRow) -> io::Result<()> {
         files.iter().try_for_each(|(_, file)| file.as_file().sync_all())?;
         let _lock = self.lock_commits()?;
+        let old = || first_row(self.open(MARKS, stem).ok()?);
+        if is_failure(mark) && old().is_some_and(|old| outlasts(&old, mark)) {
+            return Ok(());
+        }
         self.unmark(stem)?;
         for (table, file) in files {
             // The mark must not reach the disk before the files that it speaks for.

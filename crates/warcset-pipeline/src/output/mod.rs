@@ -1,9 +1,11 @@
-//! An output folder: four tables, with one file in each for every input.
+//! An output: four tables, with one file in each for every input.
 
 mod folder;
+mod prefix;
 
-use crate::{Error, Location, Result};
+use crate::{Error, Location, Result, Status, remote::Address};
 use folder::Folder;
+use prefix::Prefix;
 use std::{fs::File, io};
 use tempfile::NamedTempFile;
 use twox_hash::XxHash3_64;
@@ -24,10 +26,34 @@ trait Store: Send + Sync {
     fn open(&self, table: &str, stem: &str) -> io::Result<File>;
     /// A file to write, which no reader of the table sees.
     fn stage(&self, table: &str, stem: &str) -> io::Result<NamedTempFile>;
-    /// Takes away the input's mark, and then puts the files in place in their order.
-    fn commit(&self, stem: &str, files: Vec<Staged>) -> io::Result<()>;
+    /// Takes away the input's mark, and then puts the files in place in their order. The last
+    /// holds `mark`. Nothing is done if the old mark [`outlasts`] it.
+    fn commit(&self, stem: &str, files: Vec<Staged>, mark: &InputRow) -> io::Result<()>;
     /// Removes an input's files, its mark first.
     fn remove(&self, stem: &str) -> io::Result<()>;
+}
+
+fn first_row(file: File) -> Option<InputRow> {
+    Reader::new(file).ok()?.next()?.ok()
+}
+
+fn is_failure(mark: &InputRow) -> bool {
+    mark.status == Status::Failed.name()
+}
+
+/// A hash of all that an input's rows derive from.
+fn basis(mark: &InputRow) -> String {
+    let parts =
+        [mark.fingerprint.as_deref().unwrap_or_default(), &mark.settings, &mark.tool_version];
+    format!("{:016x}", XxHash3_64::oneshot(parts.join("\n").as_bytes()))
+}
+
+/// An outage or an expired signature must not cost rows that, for all we know, are still right.
+fn outlasts(old: &InputRow, failure: &InputRow) -> bool {
+    !is_failure(old)
+        && failure.location.as_deref().and_then(Address::parse).is_some()
+        && failure.settings == old.settings
+        && (failure.fingerprint.is_none() || failure.fingerprint == old.fingerprint)
 }
 
 /// The tables that scans write.
@@ -39,9 +65,11 @@ pub struct Output {
 impl Output {
     /// An output that may not exist yet. Nothing is written.
     pub fn new(location: Location) -> Result<Self> {
-        let store = Box::new(Folder::new(
-            location.path().ok_or_else(|| Error::Usage(format!("{location}: not a folder")))?,
-        ));
+        let store: Box<dyn Store> = match (location.path(), location.bucket()?) {
+            (Some(path), _) => Box::new(Folder::new(path)),
+            (_, Some((bucket, prefix))) => Box::new(Prefix { bucket, prefix }),
+            _ => return Err(Error::Usage(format!("{location}: an output is a folder or s3://"))),
+        };
         Ok(Self { location, store })
     }
 
@@ -95,7 +123,11 @@ impl Output {
 
     /// The rows that one input has in `R`'s table.
     pub fn read<R: Row>(&self, stem: &str) -> Result<impl Iterator<Item = Result<R>> + use<R>> {
-        let name = format!("{}/{}/{stem}.parquet", self.location, R::TABLE);
+        let name = format!(
+            "{}/{}/{stem}.parquet",
+            self.location.to_string().trim_end_matches('/'),
+            R::TABLE
+        );
         let rows =
             self.store.open(R::TABLE, stem).and_then(Reader::new).map_err(Error::output(&name))?;
         Ok(rows.map(move |row| row.map_err(Error::output(&name))))
@@ -108,7 +140,7 @@ impl Output {
 
     /// An input's row of `inputs`. A file that cannot be read marks nothing as done.
     pub(crate) fn mark(&self, stem: &str) -> Option<InputRow> {
-        self.read(stem).ok()?.next()?.ok()
+        first_row(self.store.open(InputRow::TABLE, stem).ok()?)
     }
 
     pub(crate) fn writer<R: Row>(&self, stem: &str) -> Result<Writer<R, NamedTempFile>> {
@@ -123,9 +155,9 @@ impl Output {
     pub(crate) fn commit(&self, mut files: Vec<Staged>, mark: InputRow) -> Result<()> {
         let stem = Self::stem(&mark.warc_filename);
         let mut writer = self.writer(&stem)?;
-        writer.push(mark).map_err(self.error())?;
+        writer.push(mark.clone()).map_err(self.error())?;
         files.push(self.finish(writer)?);
-        self.store.commit(&stem, files).map_err(self.error())
+        self.store.commit(&stem, files, &mark).map_err(self.error())
     }
 
     pub(crate) fn error(&self) -> impl FnOnce(io::Error) -> Error {

@@ -2,6 +2,7 @@
 
 use crate::{
     Exit,
+    options::RemoteArgs,
     terminal::{self, count},
 };
 use anyhow::Result;
@@ -25,10 +26,13 @@ pub struct Prune {
     /// Remove the tables
     #[arg(long)]
     yes: bool,
+    #[command(flatten)]
+    remote: RemoteArgs,
 }
 
 impl Prune {
     pub fn run(self) -> Result<Exit> {
+        self.remote.apply();
         let output = Output::existing(Location::new(&self.output)?)?;
         let names = vanished(&output, self.base.map(Location::new).transpose()?.as_ref())?;
         if self.yes {

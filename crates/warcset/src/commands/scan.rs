@@ -23,12 +23,12 @@ const MOST_LISTED: usize = 12;
 /// Decide the encoding of every capture, and write four Parquet tables
 #[derive(Args)]
 #[command(
-    after_help = "Examples:\n  warcset scan crawl/ -o out\n  warcset scan --inputs-from warc.paths.gz --base /data -o out --json"
+    after_help = "Examples:\n  warcset scan crawl/ -o out\n  warcset scan --inputs-from warc.paths.gz --base /data -o out --json\n  warcset scan s3://archive/crawl/ -o s3://archive/charsets"
 )]
 pub struct Scan {
     #[command(flatten)]
     inputs: InputArgs,
-    /// The folder for the tables; inputs that it already has are skipped
+    /// The folder or s3:// prefix for the tables; inputs that it already has are skipped
     #[arg(long, short, value_name = "OUT")]
     output: OsString,
     #[command(flatten)]
@@ -149,7 +149,8 @@ impl Report {
             )?;
         }
         let files =
-            format!("{}/records/*.parquet", terminal::line(&self.output)).replace('\'', "''");
+            format!("{}/records/*.parquet", terminal::line(self.output.trim_end_matches('/')))
+                .replace('\'', "''");
         writeln!(
             out,
             "\nTry in DuckDB:\n  SELECT charset, count(*) FROM '{files}' GROUP BY ALL ORDER BY 2 DESC;"
