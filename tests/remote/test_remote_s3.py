@@ -70,10 +70,15 @@ def test_a_large_table_is_uploaded_in_parts(s3, bucket, tmp_path):
 def test_credentials(s3, bucket, tmp_path, monkeypatch):
     s3.create_dir("public")
     put(s3, "public", {"a.warc": record(0, b"x")})
-    warcset("scan", "s3://public", "-o", "s3://no-such-bucket/", "--dry-run")
+    scan("s3://public", "-o", "s3://public/out")
     monkeypatch.setenv("AWS_SECRET_ACCESS_KEY", "HUSH")
     monkeypatch.setenv("AWS_SESSION_TOKEN", "HUSH")
     message = warcset("scan", f"s3://{bucket}/", "-o", tmp_path, code=1).stderr
     assert "HTTP 4" in message and "HUSH" not in message
     (tmp_path / "c.toml").write_text("no-sign-request = true")
     assert scan("s3://public", "-o", tmp_path, "--config", tmp_path / "c.toml")["complete"] == 1
+    warcset("diff", "s3://public/out", tmp_path, "--no-sign-request", "--fail-on-change")
+    page = tmp_path / "report.html"
+    assert (
+        "1 capture" in warcset("report", "s3://public/out", "--no-sign-request", "-o", page).stdout
+    )

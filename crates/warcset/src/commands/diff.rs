@@ -2,6 +2,7 @@
 
 use crate::{
     Exit,
+    options::RemoteArgs,
     terminal::{self, count, row, section},
 };
 use anyhow::Result;
@@ -30,10 +31,13 @@ pub struct Diff {
     /// Print the differences as JSON
     #[arg(long)]
     json: bool,
+    #[command(flatten)]
+    remote: RemoteArgs,
 }
 
 impl Diff {
     pub fn run(self) -> Result<Exit> {
+        self.remote.apply();
         let open = |name| Output::existing(Location::new(name)?);
         let diff = diff::Diff::between(&open(&self.a)?, &open(&self.b)?)?;
         if diff.compared == 0 && diff.only_in_a > 0 && diff.only_in_b > 0 {

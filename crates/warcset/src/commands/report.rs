@@ -2,6 +2,7 @@
 
 use crate::{
     Exit,
+    options::RemoteArgs,
     terminal::{self, count},
 };
 use anyhow::Result;
@@ -24,10 +25,13 @@ pub struct Report {
     /// The page to write
     #[arg(long, short, value_name = "FILE", default_value = "report.html")]
     output: PathBuf,
+    #[command(flatten)]
+    remote: RemoteArgs,
 }
 
 impl Report {
     pub fn run(self) -> Result<Exit> {
+        self.remote.apply();
         let captures =
             report::write(&Output::existing(Location::new(&self.tables)?)?, &self.output)?;
         let name = self.output.to_string_lossy();
