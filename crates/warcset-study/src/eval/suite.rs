@@ -3,7 +3,10 @@
 use super::name::Name;
 use std::path::{Path, PathBuf};
 use walkdir::{DirEntry, WalkDir};
-use warcset_pipeline::{Error, Result};
+use warcset_pipeline::{Error, Location, Result};
+
+const EXPECTED: &str = "not a local folder with files in a subfolder for each encoding; \
+    for archives give --labels or --from-declared";
 
 pub(super) struct Sample {
     pub path: PathBuf,
@@ -14,6 +17,12 @@ pub(super) struct Sample {
 
 /// The suite's files, sorted. A subfolder that names no encoding is left out, with a note.
 pub(super) fn samples(root: &Path, notes: &mut Vec<String>) -> Result<Vec<Sample>> {
+    // A URL may hold a secret, which a location does not show.
+    let location = Location::new(root)?;
+    let unfit = || Error::Usage(format!("{location}: {EXPECTED}"));
+    if !root.is_dir() {
+        return Err(unfit());
+    }
     let is_shown = |entry: &DirEntry| {
         entry.depth() == 0 || !entry.file_name().as_encoded_bytes().starts_with(b".")
     };
@@ -33,11 +42,5 @@ pub(super) fn samples(root: &Path, notes: &mut Vec<String>) -> Result<Vec<Sample
             samples.push(Sample { path: path.to_owned(), url, name });
         }
     }
-    match samples.is_empty() {
-        true => Err(Error::Usage(format!(
-            "{}: not a folder with files in a subfolder for each encoding; for archives give --labels or --from-declared",
-            root.display()
-        ))),
-        false => Ok(samples),
-    }
+    if samples.is_empty() { Err(unfit()) } else { Ok(samples) }
 }

@@ -14,7 +14,7 @@ use std::{
     sync::Arc,
 };
 use warcset_archive::{Archive, FileSource, Oddity};
-use warcset_pipeline::Error;
+use warcset_pipeline::{Error, Location};
 use warcset_study::explain::{Explanation, flag_meaning};
 
 /// Show why one record, or a loose file, gets its encoding
@@ -63,7 +63,8 @@ impl Explain {
 
     fn is_loose(&self, path: &Path) -> Result<bool, Error> {
         if self.content_type.is_some() {
-            let missing = |error| Error::Usage(format!("{}: {error}", path.display()));
+            let location = Location::new(path)?;
+            let missing = |error| Error::Usage(format!("{location}: {error}"));
             return path.metadata().map(|_| true).map_err(missing);
         } else if self.record.index.is_some() || self.record.offset.is_some() || !path.is_file() {
             return Ok(false);
