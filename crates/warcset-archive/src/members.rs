@@ -208,8 +208,13 @@ impl<'a> Members<'a> {
             }
             self.fresh_decoder()?;
             let Some(decoder) = &mut self.decoder else { break };
-            // zstd yields nothing until it has a whole block, of up to 128 KiB.
-            let progress = decoder.run(self.window.exactly(from, 3 * STEP_INPUT)?, &mut trial);
+            // zstd yields nothing until it has a whole block, of up to 128 KiB. A false gzip
+            // header would take all that it is offered for a file name.
+            let offered = match self.compression {
+                Compression::Gzip => 2 * TRIAL_OUTPUT,
+                Compression::Zstd => 3 * STEP_INPUT,
+            };
+            let progress = decoder.run(self.window.exactly(from, offered)?, &mut trial);
             let data = &trial[..progress.written];
             let sound = progress.ended.is_ok_and(|ended| ended || !data.is_empty());
             if boundary::starts_record(data, self.part.dialect) || (sound && !record) {
