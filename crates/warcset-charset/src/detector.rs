@@ -1,6 +1,11 @@
 //! chardetng, fed as little as gives its answer.
 
-use crate::{Charset, Evidence, encoding::labels, resolver::Bytes, search::next_non_ascii};
+use crate::{
+    Charset, Evidence,
+    encoding::{labels, standard},
+    resolver::Bytes,
+    search::next_non_ascii,
+};
 use chardetng::{EncodingDetector, Iso2022JpDetection, Utf8Detection};
 use std::cell::OnceCell;
 
@@ -8,6 +13,8 @@ use std::cell::OnceCell;
 const FIRST_LOOK: usize = 32;
 /// A guess that the model does not confirm must hold for this many.
 const UNCONFIRMED: usize = 512;
+/// No guess is waited for beyond this many.
+const MOST: usize = 1 << 20;
 /// Punctuation alone tells visual from logical Hebrew, and it takes this many to show.
 const HEBREW: usize = 1024;
 /// The Latin encodings share most letters, so their scores stay close for longer.
@@ -53,7 +60,7 @@ fn survives(guess: Charset, body: &[u8], bytes: &Bytes) -> bool {
         Some(map) => {
             !(0x80..=0xFF).any(|byte| bytes.has(byte) && rules_out(map[usize::from(byte)]))
         }
-        None => guess.decode(body).is_some_and(|decoded| decoded.is_whole()),
+        None => guess.standard().is_some_and(|encoding| standard::is_valid(encoding, body)),
     }
 }
 
@@ -67,9 +74,8 @@ pub(crate) fn detect(body: &[u8], evidence: &Evidence, opinion: Option<Opinion>)
     if is_utf8 {
         // Only ISO-2022-JP is in question, and its own decoder is much the faster judge.
         let from = memchr::memchr(0x1B, body).unwrap_or(0).saturating_sub(2);
-        let decoded = encoding_rs::ISO_2022_JP
-            .decode_without_bom_handling_and_without_replacement(&body[from..]);
-        let charset = if decoded.is_some() { Charset::ISO_2022_JP } else { Charset::UTF_8 };
+        let is_valid = standard::is_valid(encoding_rs::ISO_2022_JP, &body[from..]);
+        let charset = if is_valid { Charset::ISO_2022_JP } else { Charset::UTF_8 };
         return Detection { with_tld: charset, generic: charset };
     }
     let mut feeder = Feeder { body, position: 0, non_ascii: 0, buffer: Vec::new() };
@@ -79,10 +85,9 @@ pub(crate) fn detect(body: &[u8], evidence: &Evidence, opinion: Option<Opinion>)
         let Some(opinion) = &opinion else { continue };
         let bytes = opinion.bytes.unwrap_or_else(|| own_bytes.get_or_init(|| Bytes::of(body)));
         let current = guess(&detector, evidence);
-        let is_steady = previous.replace(current) == Some(current)
-            && feeder.non_ascii
-                >= UNCONFIRMED
-                    * if current.generic.is_latin() && current.with_tld.is_latin() { 2 } else { 1 };
+        let is_latin = current.generic.is_latin() && current.with_tld.is_latin();
+        let enough = if is_latin { 2 * UNCONFIRMED } else { UNCONFIRMED };
+        let is_steady = previous.replace(current) == Some(current) && feeder.non_ascii >= enough;
         let holds = |guess: Charset| {
             let is_confirmed = opinion.is_clean
                 && bytes.agree(guess, opinion.charset)
@@ -91,9 +96,9 @@ pub(crate) fn detect(body: &[u8], evidence: &Evidence, opinion: Option<Opinion>)
             (is_confirmed && guess.single_bytes().is_none())
                 || ((is_confirmed || is_steady) && survives(guess, body, bytes))
         };
-        if holds(current.with_tld)
-            && (current.generic == current.with_tld || holds(current.generic))
-        {
+        let both_hold = holds(current.with_tld)
+            && (current.generic == current.with_tld || holds(current.generic));
+        if both_hold || feeder.non_ascii >= MOST {
             return current;
         }
     }

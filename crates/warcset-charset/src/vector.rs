@@ -115,8 +115,7 @@ pub(crate) struct Survey {
 }
 
 pub(crate) fn survey(bytes: &[u8]) -> Survey {
-    let mut survey =
-        Survey { condensed: Vec::with_capacity(bytes.len().min(64 << 10)), ..Survey::default() };
+    let mut survey = Survey { condensed: Vec::with_capacity(bytes.len()), ..Survey::default() };
     let (done, has_either) = dispatch!(Level::new(), simd => condense(simd, bytes, &mut survey));
     let tail = &bytes[done..];
     survey.condensed.extend_from_slice(tail);

@@ -4,7 +4,7 @@ mod font_scope;
 pub(crate) mod iso2022;
 pub(crate) mod labels;
 mod registry;
-mod standard;
+pub(crate) mod standard;
 mod table;
 pub(crate) mod unicode;
 
@@ -113,7 +113,8 @@ impl Charset {
         {
             return Some(Decoded { text: Cow::Borrowed(text), errors: 0 });
         }
-        let mut output = Output::default();
+        // Room that is never written costs nothing, and growing would hold a large text twice.
+        let mut output = Output { text: String::with_capacity(3 * bytes.len()), errors: 0 };
         match font_scope::surrounding(self) {
             Some(outside) => font_scope::decode(self, outside, bytes, &mut output),
             None => self.decode_into(bytes, &mut output),

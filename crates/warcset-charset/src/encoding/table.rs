@@ -87,7 +87,7 @@ impl Table {
 
     pub fn decode(&self, mut bytes: &[u8], output: &mut Output) {
         let trie = self.trie.get_or_init(|| Trie::parse(self.file));
-        output.text.reserve(bytes.len());
+
         while !bytes.is_empty() {
             let (mut node, mut walked, mut longest) = (0, 0, None);
             for &byte in bytes {

@@ -236,3 +236,9 @@ fn the_detector_stops_early_only_with_its_whole_body_answer() {
         }
     });
 }
+
+#[test]
+fn a_body_of_nothing_but_errors_is_decoded_in_one_pass() {
+    let body = vec![0xFF; 2 << 20];
+    assert_eq!(Charset::UTF_8.decode(&body).unwrap().errors, 2 << 20);
+}
