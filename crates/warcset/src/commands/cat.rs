@@ -9,7 +9,7 @@ use anyhow::{Context, Result, bail};
 use clap::Args;
 use std::io::{self, IsTerminal, Write};
 use warcset_archive::{Oddity, RecordKind};
-use warcset_charset::{Charset, repair};
+use warcset_charset::{Charset, Source, repair};
 use warcset_pipeline::Decided;
 
 /// Print one record's text as UTF-8
@@ -36,7 +36,18 @@ pub struct Cat {
 impl Cat {
     pub fn run(self) -> Result<Exit> {
         let settings = self.settings.settings();
-        let found = self.record.find(&settings, !self.raw && self.charset.is_none())?;
+        let mut found = self.record.find(&settings, false)?;
+        // A referrer can change a browser's answer for any text, but `charset` only where it is weighed.
+        let could_change = |decided: &Decided| {
+            decided.text().is_some_and(|text| {
+                let is_settled =
+                    matches!(text.decision.source, Source::Bom | Source::Ascii | Source::Utf8);
+                text.is_doubtful() || (text.may_inherit && !is_settled)
+            })
+        };
+        if !self.raw && self.charset.is_none() && found.decide(&settings, could_change) {
+            found = self.record.find(&settings, true)?;
+        }
         let name = &found.warc_filename;
         found.decide(&settings, |decided| {
             self.print(decided, name)?;
