@@ -11,7 +11,7 @@ from collections.abc import Iterator
 from pathlib import Path
 
 import chardet
-from warcio.archiveiterator import ArchiveIterator  # type: ignore[import-untyped]
+from warcio.archiveiterator import ArchiveIterator
 
 # The URL, the time and the digest.
 Key = tuple[str, str, str]

@@ -27,7 +27,7 @@ CODECS = {
 }
 # These need a font to say where they apply, or presentation forms that plain text lacks.
 LEFT_OUT = {"TAM", "IBM864"}
-PLAIN_SIGNS = str.maketrans("’‘“”„–—…șțیک", "''\"\"\"--.şţيك")
+PLAIN_SIGNS = str.maketrans("’‘“”„–—…șțیک", '\'\'"""--.şţيك')
 FOOTERS = ["", "", "", "© 2004 Example", "Home » News", "12 € · 20 °C", "Example®"]
 TONES = "\u0300\u0301\u0303\u0309\u0323"
 

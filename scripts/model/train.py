@@ -18,7 +18,10 @@ import sources
 LEVELS = {
     "ja": ("euc_jp", {(0xA1, 0xA1): 2, (0xA3, 0xA5): 3, (0xB0, 0xCF): 0.5, (0xD0, 0xF4): 0.02}),
     "ko": ("euc_kr", {(0xA1, 0xA4): 0.3, (0xB0, 0xC8): 0.3, (0xCA, 0xFD): 0.05}),
-    "zh-Hans": ("gb2312", {(0xA1, 0xA3): 1, (0xA4, 0xA5): 0.1, (0xB0, 0xD7): 0.4, (0xD8, 0xF7): 0.04}),
+    "zh-Hans": (
+        "gb2312",
+        {(0xA1, 0xA3): 1, (0xA4, 0xA5): 0.1, (0xB0, 0xD7): 0.4, (0xD8, 0xF7): 0.04},
+    ),
     "zh-Hant": ("big5", {(0xA1, 0xA3): 1, (0xA4, 0xC6): 0.4, (0xC9, 0xF9): 0.02}),
 }
 # Marks that pages use and news text leaves out.
@@ -96,7 +99,9 @@ def main() -> None:
     sections.append(ascii_table([*latin, pooled_words]))
     model = packing.join(sections)
     (ngrams.DATA / "model.bin").write_bytes(model)
-    print(f"{len(languages)} models, {len(model)} bytes, sha256 {hashlib.sha256(model).hexdigest()}")
+    print(
+        f"{len(languages)} models, {len(model)} bytes, sha256 {hashlib.sha256(model).hexdigest()}"
+    )
 
 
 if __name__ == "__main__":
