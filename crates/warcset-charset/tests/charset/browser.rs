@@ -145,7 +145,7 @@ fn each_difference_of_the_2009_rules() {
         Referrer::new(LinkKind::Script, charset("gbk"), None),
         Referrer::new(LinkKind::StyleSheet, charset("gbk"), None),
     );
-    let cases: [(&str, &[u8], Option<Referrer>, &str, &str); 15] = [
+    let cases: [(_, &[u8], _, _, _); 15] = [
         ("text/html;charset=big5", BOM.as_bytes(), None, "UTF-8 bom", "Big5 http"),
         ("text/css;charset=big5", BOM.as_bytes(), None, "UTF-8 bom", "Big5 http"),
         ("text/javascript;charset=big5", BOM.as_bytes(), None, "UTF-8 bom", "Big5 http"),
