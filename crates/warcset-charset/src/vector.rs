@@ -1,34 +1,34 @@
 //! Vectorised passes over a body. The instruction set is chosen at run time.
 
-use fearless_simd::{Level, Simd, dispatch, mask8x32, prelude::*, u8x32};
+use fearless_simd::{Level, Simd, dispatch, mask8x64, prelude::*, u8x64};
 
-const LANES: usize = 32;
-/// Four vectors are tested together, as most blocks hold nothing of interest.
-const BLOCK: usize = 4 * LANES;
+const LANES: usize = 64;
+/// Two vectors are tested together, as most blocks hold nothing of interest.
+const BLOCK: usize = 2 * LANES;
 
-/// One byte from each of 32 consecutive positions.
+/// One byte from each of 64 consecutive positions.
 #[derive(Clone, Copy)]
-pub(crate) struct Lanes<S: Simd>(u8x32<S>);
+pub(crate) struct Lanes<S: Simd>(u8x64<S>);
 
 impl<S: Simd> Lanes<S> {
     #[inline(always)]
     fn at(simd: S, bytes: &[u8], start: usize) -> Self {
-        Self(u8x32::from_slice(simd, &bytes[start..start + LANES]))
+        Self(u8x64::from_slice(simd, &bytes[start..start + LANES]))
     }
 
     #[inline(always)]
-    pub fn is(self, byte: u8) -> mask8x32<S> {
+    pub fn is(self, byte: u8) -> mask8x64<S> {
         self.0.simd_eq(byte)
     }
 
     /// Whether the byte is the lower-case `letter` or its capital.
     #[inline(always)]
-    pub fn is_letter(self, letter: u8) -> mask8x32<S> {
+    pub fn is_letter(self, letter: u8) -> mask8x64<S> {
         (self.0 | 0x20).simd_eq(letter)
     }
 
     #[inline(always)]
-    pub fn within(self, first: u8, last: u8) -> mask8x32<S> {
+    pub fn within(self, first: u8, last: u8) -> mask8x64<S> {
         (self.0 - first).simd_le(last - first)
     }
 }
@@ -39,8 +39,8 @@ impl<S: Simd> Lanes<S> {
 pub(crate) fn scan<S: Simd>(
     simd: S,
     bytes: &[u8],
-    gate: Option<impl Fn(Lanes<S>) -> mask8x32<S>>,
-    test: impl Fn([Lanes<S>; 4]) -> mask8x32<S>,
+    gate: Option<impl Fn(Lanes<S>) -> mask8x64<S>>,
+    test: impl Fn([Lanes<S>; 4]) -> mask8x64<S>,
 ) -> Option<usize> {
     let mut start = 0;
     while let Some(block) = bytes[start..].first_chunk() {
@@ -63,28 +63,29 @@ pub(crate) fn scan<S: Simd>(
 fn scan_block<S: Simd>(
     simd: S,
     block: &[u8; BLOCK + 3],
-    gate: &Option<impl Fn(Lanes<S>) -> mask8x32<S>>,
-    test: &impl Fn([Lanes<S>; 4]) -> mask8x32<S>,
+    gate: &Option<impl Fn(Lanes<S>) -> mask8x64<S>>,
+    test: &impl Fn([Lanes<S>; 4]) -> mask8x64<S>,
 ) -> Option<usize> {
     macro_rules! lanes {
         ($($at:expr),*) => { [$(Lanes::at(simd, block, $at)),*] };
     }
     if let Some(gate) = gate {
-        let [a, b, c, d] = lanes![0, LANES, 2 * LANES, 3 * LANES];
-        if !(gate(a) | gate(b) | gate(c) | gate(d)).any_true() {
+        let [a, b] = lanes![0, LANES];
+        if !(gate(a) | gate(b)).any_true() {
             return None;
         }
     }
     macro_rules! masks {
         ($($at:expr),*) => { [$(test(lanes![$at, $at + 1, $at + 2, $at + 3])),*] };
     }
-    let [a, b, c, d] = masks![0, LANES, 2 * LANES, 3 * LANES];
-    if !(a | b | c | d).any_true() {
-        return None;
-    }
-    let halves =
-        [a.to_bitmask() | b.to_bitmask() << LANES, c.to_bitmask() | d.to_bitmask() << LANES];
-    Some((u128::from(halves[0]) | u128::from(halves[1]) << 64).trailing_zeros() as usize)
+    let [a, b] = masks![0, LANES];
+    (a | b).any_true().then(
+        #[inline(always)]
+        || {
+            (u128::from(a.to_bitmask()) | u128::from(b.to_bitmask()) << LANES).trailing_zeros()
+                as usize
+        },
+    )
 }
 
 /// Defines `fn name(bytes) -> Option<usize>`, which gives the first position that passes a test
@@ -104,6 +105,12 @@ macro_rules! finder {
 }
 pub(crate) use finder;
 
+/// Runs a closure, which must be inlined, with the widest vectors that the compiler can find in it.
+#[inline(always)]
+pub(crate) fn vectorised(work: impl FnOnce()) {
+    dispatch!(Level::new(), _ => work())
+}
+
 #[derive(Debug, Default, PartialEq)]
 pub(crate) struct Survey {
     pub non_ascii: usize,
@@ -115,49 +122,47 @@ pub(crate) struct Survey {
 }
 
 pub(crate) fn survey(bytes: &[u8]) -> Survey {
-    let mut survey = Survey { condensed: Vec::with_capacity(bytes.len()), ..Survey::default() };
+    let mut survey =
+        Survey { condensed: Vec::with_capacity(bytes.len() + 2 * LANES), ..Survey::default() };
     let (done, has_either) = dispatch!(Level::new(), simd => condense(simd, bytes, &mut survey));
     let tail = &bytes[done..];
-    survey.condensed.extend_from_slice(tail);
     survey.non_ascii += tail.iter().filter(|byte| !byte.is_ascii()).count();
     let has = |byte| memchr::memchr(byte, if has_either { bytes } else { tail }).is_some();
     Survey { has_nul: has(0), has_escape: has(0x1B), ..survey }
 }
 
-/// Surveys all but a short tail. Gives where that starts, and whether NUL or ESC comes before it.
+/// Condenses all of `bytes`, and counts in all but a short tail. Gives where that starts, and
+/// whether NUL or ESC comes before it.
 #[inline(always)]
 fn condense<S: Simd>(simd: S, bytes: &[u8], survey: &mut Survey) -> (usize, bool) {
-    const VECTORS: usize = 8;
-    const GROUP: usize = VECTORS * LANES;
-    let mut least = u8x32::splat(simd, u8::MAX);
-    let (mut start, mut before) = (0, 0u8);
-    while let Some(group) = bytes[start..].first_chunk::<{ GROUP + 1 }>() {
-        let mut most = u8x32::splat(simd, 0);
-        for index in 0..VECTORS {
-            let vector = Lanes::at(simd, group, index * LANES).0;
+    // What is kept of a vector is copied at this fixed length, and then cut.
+    const COPY: usize = LANES + 2;
+    let vectors = bytes[..bytes.len().saturating_sub(COPY)].as_chunks::<LANES>().0;
+    let mut least = u8x64::splat(simd, u8::MAX);
+    let (mut marked, mut copied) = ([0; 256], 0);
+    for (number, group) in vectors.chunks(marked.len()).enumerate() {
+        let mut count = 0;
+        for (index, vector) in group.iter().enumerate() {
+            let vector = u8x64::from_slice(simd, vector);
             least = least.min(vector.min(vector ^ 0x1B));
-            most |= vector;
+            // Always stored and only sometimes counted, as a branch would be mispredicted.
+            marked[count % marked.len()] = index as u8;
+            count += usize::from(vector.simd_ge(0x80).any_true());
         }
-        if most.simd_ge(0x80).any_true() || !(before | group[GROUP]).is_ascii() {
-            let (mut kept, mut count) = ([[0; LANES]; VECTORS], 0);
-            for index in 0..VECTORS {
-                let vector = Lanes::at(simd, group, index * LANES).0;
-                let high = vector.simd_ge(0x80).to_bitmask();
-                survey.non_ascii += high.count_ones() as usize;
-                // Always stored and only sometimes counted, as a branch would be mispredicted.
-                vector.store_slice(&mut kept[count % VECTORS]);
-                count += usize::from(
-                    high | u64::from((before | group[(index + 1) * LANES]) & 0x80) != 0,
-                );
-                before = group[(index + 1) * LANES - 1];
-            }
-            let length = survey.condensed.len();
-            survey.condensed.extend_from_slice(kept.as_flattened());
-            survey.condensed.truncate(length + count * LANES);
+        for &index in &marked[..count] {
+            let at = (number * marked.len() + usize::from(index)) * LANES;
+            let high = Lanes::at(simd, bytes, at).0.simd_ge(0x80).to_bitmask();
+            survey.non_ascii += high.count_ones() as usize;
+            let start = (at + high.trailing_zeros() as usize).saturating_sub(1).max(copied);
+            copied = at + LANES + 1 - high.leading_zeros() as usize;
+            let length = survey.condensed.len() + copied - start;
+            survey.condensed.extend_from_slice(&bytes[start..][..COPY]);
+            survey.condensed.truncate(length);
         }
-        start += GROUP;
     }
-    (start, least.simd_eq(0).any_true())
+    let done = vectors.len() * LANES;
+    survey.condensed.extend_from_slice(&bytes[done.saturating_sub(1).max(copied)..]);
+    (done, least.simd_eq(0).any_true())
 }
 
 /// How often each non-ASCII byte occurs.
@@ -169,7 +174,7 @@ pub(crate) fn histogram(bytes: &[u8]) -> [u32; 128] {
     };
     dispatch!(Level::new(), simd => {
         for vector in vectors {
-            let mut high = u8x32::from_slice(simd, vector).simd_ge(0x80).to_bitmask();
+            let mut high = u8x64::from_slice(simd, vector).simd_ge(0x80).to_bitmask();
             while high != 0 {
                 add(vector[high.trailing_zeros() as usize % LANES]);
                 high &= high - 1;

@@ -1,6 +1,9 @@
 //! Labels: what a browser reads them as, and what their authors meant.
 
-use super::{Charset, registry::REGISTRY};
+use super::{
+    Charset,
+    registry::{Codec, Definition, REGISTRY},
+};
 use crate::{Rules, data};
 use encoding_rs::Encoding;
 use std::{collections::HashMap, sync::LazyLock};
@@ -51,7 +54,9 @@ pub(crate) fn named(name: &str) -> Option<Charset> {
 }
 
 pub(crate) fn of_standard(encoding: &'static Encoding) -> Charset {
-    named(encoding.name()).expect("the registry has the whole Encoding Standard")
+    let is_it = |definition: &Definition| matches!(definition.codec, Codec::Standard(own) if own == encoding);
+    let index = REGISTRY.iter().position(is_it);
+    Charset(index.expect("the registry has the whole Encoding Standard") as u16)
 }
 
 fn registered(label: &str) -> Option<&'static str> {
@@ -93,11 +98,11 @@ pub(super) fn meant(label: &str) -> Option<Charset> {
     let standard =
         |label: &str| Encoding::for_label_no_replacement(label.as_bytes()).map(of_standard);
     let known = |label: &str| KNOWN.get(&letters_and_digits(label)).copied();
-    let bare = letters_and_digits(label);
+
     standard(label)
         .or_else(|| known(label).filter(|charset| charset.has_decoder()))
         .or_else(|| registered(label).and_then(|name| standard(name).or_else(|| known(name))))
         .or_else(|| known(label))
-        .or_else(|| standard(&bare))
-        .or_else(|| bare.strip_prefix('x').and_then(known))
+        .or_else(|| standard(&letters_and_digits(label)))
+        .or_else(|| letters_and_digits(label).strip_prefix('x').and_then(known))
 }

@@ -4,6 +4,7 @@ mod font_scope;
 pub(crate) mod iso2022;
 pub(crate) mod labels;
 mod registry;
+mod single_byte;
 pub(crate) mod standard;
 mod table;
 pub(crate) mod unicode;
@@ -12,6 +13,7 @@ use crate::{search::next_non_ascii, vector::histogram};
 pub(crate) use font_scope::spans as font_spans;
 use registry::{Codec, Definition, REGISTRY};
 use serde::{Deserialize, Deserializer, Serialize, Serializer, de};
+use single_byte::SingleBytes;
 use std::{borrow::Cow, fmt};
 
 /// A character encoding that has a name here. Nearly all can be decoded.
@@ -115,9 +117,10 @@ impl Charset {
         }
         // Room that is never written costs nothing, and growing would hold a large text twice.
         let mut output = Output { text: String::with_capacity(3 * bytes.len()), errors: 0 };
-        match font_scope::surrounding(self) {
-            Some(outside) => font_scope::decode(self, outside, bytes, &mut output),
-            None => self.decode_into(bytes, &mut output),
+        match (font_scope::surrounding(self), self.byte_map()) {
+            (Some(outside), _) => font_scope::decode(self, outside, bytes, &mut output),
+            (None, Some(map)) => map.decode(bytes, &mut output),
+            (None, None) => self.decode_into(bytes, &mut output),
         }
         self.has_decoder()
             .then_some(Decoded { text: Cow::Owned(output.text), errors: output.errors })
@@ -193,12 +196,17 @@ impl Charset {
     }
 
     /// The character of each byte, if every byte stands alone. U+FFFD marks an unmapped one.
+    #[inline]
     pub(crate) fn single_bytes(self) -> Option<&'static [char; 256]> {
+        self.byte_map().map(|map| &map.characters)
+    }
+
+    fn byte_map(self) -> Option<&'static SingleBytes> {
         let definition = self.definition();
         let build = || {
             let is_single_byte = match &definition.codec {
                 Codec::Standard(encoding) => encoding.is_single_byte(),
-                Codec::Table(table) => table.is_single_byte(),
+                Codec::Table(table) => table.is_single_byte,
                 _ => false,
             };
             let mut output = Output::default();
@@ -206,7 +214,7 @@ impl Charset {
                 &Vec::from_iter((0..=u8::MAX).filter(|_| is_single_byte)),
                 &mut output,
             );
-            Box::try_from(output.text.chars().collect::<Vec<_>>()).ok()
+            SingleBytes::new(&output.text).map(Box::new)
         };
         definition.single_bytes.get_or_init(build).as_deref()
     }
@@ -225,7 +233,7 @@ impl Charset {
 
     pub(crate) fn is_ebcdic(self) -> bool {
         match &self.definition().codec {
-            Codec::Table(table) => table.is_ebcdic(),
+            Codec::Table(table) => table.is_ebcdic,
             Codec::None => labels::is_registered_as_ebcdic(self),
             _ => false,
         }

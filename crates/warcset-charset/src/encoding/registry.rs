@@ -1,6 +1,11 @@
 //! Every named encoding, with its decoder.
 
-use super::{Charset, Output, iso2022, labels, table::Table, unicode};
+use super::{
+    Charset, Output, iso2022, labels,
+    single_byte::SingleBytes,
+    table::{TABLES, Table},
+    unicode,
+};
 use crate::{data, evidence::fonts};
 use encoding_rs::Encoding;
 use std::{
@@ -8,7 +13,6 @@ use std::{
     sync::{LazyLock, OnceLock},
 };
 
-const TABLES: &[(&str, &str)] = include!(concat!(env!("OUT_DIR"), "/tables.rs"));
 /// The Encoding Standard's encodings that have no constant below.
 const OTHER_STANDARD: &str = "IBM866 ISO-8859-2 ISO-8859-3 ISO-8859-4 ISO-8859-5 ISO-8859-6 \
     ISO-8859-7 ISO-8859-10 ISO-8859-13 ISO-8859-14 ISO-8859-15 ISO-8859-16 macintosh windows-874 \
@@ -18,7 +22,7 @@ const OTHER_STANDARD: &str = "IBM866 ISO-8859-2 ISO-8859-3 ISO-8859-4 ISO-8859-5
 pub(super) enum Codec {
     Ascii,
     Standard(&'static Encoding),
-    Table(Table),
+    Table(&'static Table),
     Function(fn(&[u8], &mut Output)),
     None,
 }
@@ -26,7 +30,7 @@ pub(super) enum Codec {
 pub(super) struct Definition {
     pub name: &'static str,
     pub codec: Codec,
-    pub single_bytes: OnceLock<Option<Box<[char; 256]>>>,
+    pub single_bytes: OnceLock<Option<Box<SingleBytes>>>,
 }
 
 /// Gives constants to the encodings that the code speaks of. They come first in the registry.
@@ -80,12 +84,13 @@ constants! {
 }
 
 pub(super) static REGISTRY: LazyLock<Vec<Definition>> = LazyLock::new(|| {
-    let decodable = OTHER_STANDARD.split(' ').chain(TABLES.iter().map(|table| table.0));
-    let of_labels = data::rows(labels::UNOFFICIAL).map(|[_, name]| name);
+    let decodable = OTHER_STANDARD.split(' ').chain(TABLES.iter().map(|table| table.name));
+    let unofficial: Vec<[&str; 2]> = data::rows(labels::UNOFFICIAL).collect();
+    let of_labels = unofficial.iter().map(|&[_, name]| name);
     let of_fonts = data::rows(fonts::FACES).map(|[_, _, name]| name);
     let of_iana = data::rows(labels::IANA).map(|[name]| name).filter(|name| {
         Encoding::for_label(name.as_bytes()).is_none()
-            && !data::rows(labels::UNOFFICIAL).any(|[label]| label.eq_ignore_ascii_case(name))
+            && !unofficial.iter().any(|[label, _]| label.eq_ignore_ascii_case(name))
     });
     let mut seen = BTreeSet::new();
     (NAMED.iter().copied().chain(decodable).chain(of_labels).chain(of_fonts).chain(of_iana))
@@ -96,7 +101,7 @@ pub(super) static REGISTRY: LazyLock<Vec<Definition>> = LazyLock::new(|| {
 
 fn codec(name: &str) -> Codec {
     let standard = Encoding::for_label(name.as_bytes()).filter(|encoding| encoding.name() == name);
-    let table = TABLES.iter().find(|table| table.0 == name);
+    let table = TABLES.iter().find(|table| table.name == name);
     match name {
         "US-ASCII" => Codec::Ascii,
         "UTF-32LE" => {
@@ -110,8 +115,6 @@ fn codec(name: &str) -> Codec {
         "HZ-GB-2312" => Codec::Function(iso2022::hz),
         "ISO-2022-KR" => Codec::Function(iso2022::korean),
         "ISO-2022-CN" | "ISO-2022-JP-2" => Codec::Function(iso2022::designated),
-        _ => (standard.map(Codec::Standard))
-            .or(table.map(|table| Codec::Table(Table::new(table.1))))
-            .unwrap_or(Codec::None),
+        _ => (standard.map(Codec::Standard)).or(table.map(Codec::Table)).unwrap_or(Codec::None),
     }
 }

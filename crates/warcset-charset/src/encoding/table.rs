@@ -1,98 +1,49 @@
-//! Decoding by longest match, from a file in data/tables.
-//!
-//! Each line has hex bytes, a tab, and hex code points. An unlisted byte below 80 is ASCII.
+//! Decoding by longest match, with the tries that build.rs makes of the files in data/tables.
 
 use super::Output;
+use crate::search::next_non_ascii;
 
-use std::sync::OnceLock;
+pub(super) static TABLES: &[Table] = include!(concat!(env!("OUT_DIR"), "/tables.rs"));
 
 pub(super) struct Table {
-    file: &'static str,
-    trie: OnceLock<Trie>,
+    pub name: &'static str,
+    /// 256 for each node.
+    edges: &'static [u8],
+    text: &'static str,
+    pub is_single_byte: bool,
+    pub is_ebcdic: bool,
+    /// Whether an ASCII byte that starts a character is always that character.
+    keeps_ascii: bool,
 }
 
-#[derive(Clone, Copy, Default)]
+#[derive(Clone, Copy)]
 struct Edge {
-    /// Where the text of the bytes so far starts in `Trie::text`, and its length: 0 for none.
+    /// Where the text of the bytes so far starts, and its length: 0 for none.
     start: u32,
     length: u16,
     /// The node of longer matches: 0 for none.
     next: u16,
 }
 
-struct Trie {
-    nodes: Vec<[Edge; 256]>,
-    text: String,
-}
-
-impl Trie {
-    fn parse(file: &str) -> Self {
-        let mut trie = Self { nodes: vec![[Edge::default(); 256]], text: String::new() };
-        for byte in 0..0x80u8 {
-            trie.text.push(byte.into());
-            trie.insert(&[byte], byte.into());
-        }
-        // The largest table has 50,000 lines and is read at start-up, so this is one plain loop.
-        let (mut key, mut number, mut digits, mut start) = (Vec::new(), 0, 0, None);
-        for byte in file.bytes() {
-            if let Some(digit) = char::from(byte).to_digit(16) {
-                (number, digits) = (number << 4 | digit, digits + 1);
-                if start.is_none() && digits == 2 {
-                    key.push(number as u8);
-                    (number, digits) = (0, 0);
-                }
-                continue;
-            }
-            trie.text.extend(start.and(char::from_u32(number)));
-            (number, digits) = (0, 0);
-            let text_start = *start.get_or_insert(trie.text.len());
-            if byte == b'\n' {
-                trie.insert(&key, text_start);
-                key.clear();
-                start = None;
-            }
-        }
-        trie
-    }
-
-    /// Gives `key` the text from `start` on.
-    fn insert(&mut self, key: &[u8], start: usize) {
-        let Some((&last, path)) = key.split_last() else { return };
-        let mut node = 0;
-        for byte in path.iter().copied().map(usize::from) {
-            if self.nodes[node][byte].next == 0 {
-                self.nodes[node][byte].next = self.nodes.len() as u16;
-                self.nodes.push([Edge::default(); 256]);
-            }
-            node = usize::from(self.nodes[node][byte].next);
-        }
-
-        let edge = &mut self.nodes[node][usize::from(last)];
-        (edge.start, edge.length) = (start as u32, (self.text.len() - start) as u16);
-    }
-}
-
 impl Table {
-    pub fn new(file: &'static str) -> Self {
-        Self { file, trie: OnceLock::new() }
-    }
-
-    pub fn is_single_byte(&self) -> bool {
-        self.file.lines().all(|line| line.len() == "00\t0000".len())
-    }
-
-    pub fn is_ebcdic(&self) -> bool {
-        self.file.lines().take(0x41).any(|line| line == "40\t0020")
+    fn edge(&self, node: u16, byte: u8) -> Edge {
+        let at = usize::from(node) << 8 | usize::from(byte);
+        let packed = u64::from_le_bytes(self.edges.as_chunks().0[at]);
+        Edge { start: packed as u32, length: (packed >> 32) as u16, next: (packed >> 48) as u16 }
     }
 
     pub fn decode(&self, mut bytes: &[u8], output: &mut Output) {
-        let trie = self.trie.get_or_init(|| Trie::parse(self.file));
-
         while !bytes.is_empty() {
+            if self.keeps_ascii && bytes.first_chunk::<8>().is_some_and(|next| next.is_ascii()) {
+                let ascii;
+                (ascii, bytes) = bytes.split_at(next_non_ascii(bytes, 0).unwrap_or(bytes.len()));
+                output.text.push_str(str::from_utf8(ascii).unwrap_or_default());
+                continue;
+            }
             let (mut node, mut walked, mut longest) = (0, 0, None);
             for &byte in bytes {
-                let edge = trie.nodes[node][usize::from(byte)];
-                (node, walked) = (usize::from(edge.next), walked + 1);
+                let edge = self.edge(node, byte);
+                (node, walked) = (edge.next, walked + 1);
                 if edge.length > 0 {
                     longest = Some((walked, edge));
                 }
@@ -102,7 +53,7 @@ impl Table {
             }
             let used = match longest {
                 Some((used, Edge { start, length, .. })) => {
-                    output.text.push_str(&trie.text[start as usize..][..usize::from(length)]);
+                    output.text.push_str(&self.text[start as usize..][..usize::from(length)]);
                     used
                 }
                 None if node != 0 => return output.cut(),

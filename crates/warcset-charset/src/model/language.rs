@@ -1,6 +1,6 @@
 //! The languages of data/languages.tsv, and what a word costs in each.
 
-use super::{Cost, NAT, Word, cost, ngrams::Ngrams, token::Token};
+use super::{Cost, NAT, cost, ngrams::Ngrams, token::Token};
 use crate::{Charset, data, encoding::labels};
 use std::sync::LazyLock;
 
@@ -20,6 +20,7 @@ pub(crate) struct Language {
     pub encodings: Vec<(Charset, Cost)>,
     /// Its column in the table of ASCII trigrams.
     pub lane: usize,
+    index: usize,
     ngrams: Ngrams,
 }
 
@@ -40,10 +41,40 @@ pub(crate) static LANGUAGES: LazyLock<Vec<Language>> = LazyLock::new(|| {
             .map(|cell| encoding(cell).expect("a known encoding in data/"))
             .collect(),
         lane: if script == "Latn" { lanes.next().unwrap_or(0) } else { 0 },
+        index,
         ngrams: Ngrams::section(index),
     })
     .collect()
 });
+
+/// What is known of the cost of some letters in each language, as encodings often read a word alike.
+pub(crate) struct Known(Vec<(Cost, bool)>);
+
+impl Default for Known {
+    fn default() -> Self {
+        Self(vec![(0, false); LANGUAGES.len()])
+    }
+}
+
+impl Known {
+    pub fn clear(&mut self) {
+        self.0.fill((0, false));
+    }
+
+    fn or_work_out(
+        &mut self,
+        language: &Language,
+        limit: Cost,
+        work: impl FnOnce() -> Cost,
+    ) -> Cost {
+        let (cost, is_whole) = &mut self.0[language.index];
+        if !*is_whole && *cost < limit {
+            *cost = work();
+            *is_whole = *cost < limit;
+        }
+        *cost
+    }
+}
 
 /// The model of all Latin-script languages together, which is the last.
 fn pooled() -> &'static Language {
@@ -82,23 +113,24 @@ impl Language {
         }
     }
 
-    pub fn cost_of(&self, word: &Word) -> Cost {
+    /// The cost of a word's letters. From `limit` up, it is only known to be no less.
+    pub fn cost_of(&self, letters: &[char], limit: Cost, known: &mut Known) -> Cost {
         if !self.is_latin {
-            return word.extra + self.cost_of_mixed(&word.letters);
+            return known.or_work_out(self, limit, || self.cost_of_mixed(letters, limit));
         }
-        let own = self.ngrams.cost_of(&word.letters);
+        let mut in_model = |language: &Self, limit| {
+            known.or_work_out(language, limit, || language.ngrams.cost_of(letters, limit))
+        };
         // Only a poor fit can be bettered by calling the word foreign.
-        let is_poor = own > 3 * NAT * word.letters.len() as Cost + FOREIGN_WORD;
-        word.extra
-            + if is_poor {
-                own.min(FOREIGN_WORD + word.pooled_cost(|letters| pooled().ngrams.cost_of(letters)))
-            } else {
-                own
-            }
+        let poor = 3 * NAT * letters.len() as Cost + FOREIGN_WORD + 1;
+        match in_model(self, limit.max(poor)) {
+            own if own < poor => own,
+            own => own.min(FOREIGN_WORD + in_model(pooled(), limit)),
+        }
     }
 
     /// Runs of ASCII letters go to the pooled model, and pay for touching the script's own.
-    fn cost_of_mixed(&self, mut letters: &[char]) -> Cost {
+    fn cost_of_mixed(&self, mut letters: &[char], limit: Cost) -> Cost {
         let touch = if self.is_unspaced { 3 * NAT } else { 8 * NAT };
         let mut total = 0;
         while let Some(first) = letters.first() {
@@ -110,9 +142,9 @@ impl Language {
             (run, letters) =
                 letters.split_at(letters.iter().position(switches).unwrap_or(letters.len()));
             total += if is_ascii {
-                LATIN_WORD + pooled().ngrams.cost_of(run)
+                LATIN_WORD + pooled().ngrams.cost_of(run, limit - total)
             } else {
-                self.ngrams.cost_of(run)
+                self.ngrams.cost_of(run, limit - total)
             };
             if !letters.is_empty() && run.last() != Some(&' ') {
                 total += touch;

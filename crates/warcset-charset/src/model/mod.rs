@@ -4,13 +4,15 @@ mod language;
 mod ngrams;
 mod token;
 
-pub(crate) use language::{LANGUAGES, Language};
+pub(crate) use language::{Known, LANGUAGES, Language};
 pub(crate) use ngrams::{ASCII_LANES, ascii_costs};
 pub(crate) use token::Word;
 
 /// The negative logarithm of a probability, in tenths of a nat.
 pub(crate) type Cost = i32;
 pub(crate) const NAT: Cost = 10;
+/// More than any text costs, with room for sums.
+pub(crate) const UNLIMITED: Cost = Cost::MAX / 2;
 
 /// This many characters settle a language.
 const SAMPLE: usize = 200;
@@ -35,19 +37,25 @@ impl Fit {
             let text = &text[..text.floor_char_boundary(SAMPLE)];
             let mut word = Word::default();
             word.read(text.chars(), false);
-            sample.push(word);
+            sample.push((word, Known::default()));
             letters += 1 + text.chars().map(|c| if c < '\u{2E80}' { 1 } else { 2 }).sum::<usize>();
             if letters >= SAMPLE {
                 break;
             }
         }
-        let total =
-            |language: &Language| sample.iter().map(|word| language.cost_of(word)).sum::<Cost>();
-        let language = LANGUAGES.iter().min_by_key(|language| language.prior + total(language))?;
-        (letters > 0).then(|| Self {
-            language,
-            nats_per_letter: total(language) as f32 / (letters as Cost * NAT) as f32,
-        })
+        let extra: Cost = sample.iter().map(|(word, _)| word.extra).sum();
+        let (mut best, mut least) = (None, UNLIMITED);
+        for language in LANGUAGES.iter() {
+            let total = sample.iter_mut().fold(language.prior, |total, (word, known)| {
+                total + language.cost_of(&word.letters, least - total, known)
+            });
+            if total < least {
+                (best, least) = (Some(language), total);
+            }
+        }
+        let language = best.filter(|_| letters > 0)?;
+        let total = least - language.prior + extra;
+        Some(Self { language, nats_per_letter: total as f32 / (letters as Cost * NAT) as f32 })
     }
 
     /// The fit of the words that hold a non-ASCII character.

@@ -1,17 +1,19 @@
 //! The tables in model.bin, read in place. scripts/model/packing.py writes them.
 
 use super::{Cost, LANGUAGES, NAT};
-use std::sync::LazyLock;
+use std::{hint::select_unpredictable, sync::LazyLock};
 
 #[repr(align(64))]
 struct Aligned<T: ?Sized>(T);
 
 static MODEL: &Aligned<[u8]> = &Aligned(*include_bytes!("../../data/model.bin"));
 static ANY_LANGUAGE: LazyLock<Ngrams> = LazyLock::new(|| Ngrams::section(LANGUAGES.len()));
-static ASCII_TRIGRAMS: LazyLock<&[[u8; ASCII_LANES]]> =
-    LazyLock::new(|| section(LANGUAGES.len() + 1).as_chunks().0);
+static ASCII_TRIGRAMS: LazyLock<&[[u8; ASCII_LANES]; ASCII_ROWS]> = LazyLock::new(|| {
+    section(LANGUAGES.len() + 1).as_chunks().0.try_into().expect("a whole table in model.bin")
+});
 
 pub(crate) const ASCII_LANES: usize = 64;
+const ASCII_ROWS: usize = 8192;
 /// A letter that a language never uses costs this, and its cost in any language.
 const FOREIGN_LETTER: Cost = 7 * NAT;
 const UNKNOWN_LETTER: Cost = 13 * NAT;
@@ -31,19 +33,33 @@ fn key(context: u64, next: char) -> u64 {
 }
 
 /// The cost of an ASCII trigram in each Latin-script language.
+#[inline]
 pub(crate) fn ascii_costs(trigram: [u8; 3]) -> &'static [u8; ASCII_LANES] {
     let hash = mix(trigram.iter().fold(0, |context, &byte| key(context, byte.into())));
-    &ASCII_TRIGRAMS[(hash >> 32) as usize % ASCII_TRIGRAMS.len()]
+    &ASCII_TRIGRAMS[(hash >> 32) as usize % ASCII_ROWS]
 }
 
 pub(super) fn any_letter_cost(letter: char) -> Cost {
-    ANY_LANGUAGE.get(letter.into()).map_or(UNKNOWN_LETTER, |entry| entry.cost.min(UNKNOWN_LETTER))
+    let entry = ANY_LANGUAGE.get(letter.into());
+    if entry.is_found() { entry.cost().min(UNKNOWN_LETTER) } else { UNKNOWN_LETTER }
 }
 
+/// A fingerprint of 16 bits, a cost and a backoff, or 0 for an n-gram that the table lacks.
 #[derive(Clone, Copy)]
-struct Entry {
-    cost: Cost,
-    backoff: Cost,
+struct Entry(u32);
+
+impl Entry {
+    fn is_found(self) -> bool {
+        self.0 != 0
+    }
+
+    fn cost(self) -> Cost {
+        (self.0 >> 16 & 0xFF) as Cost
+    }
+
+    fn backoff(self) -> Cost {
+        (self.0 >> 24) as Cost
+    }
 }
 
 /// One language's hash table.
@@ -56,41 +72,40 @@ impl Ngrams {
     }
 
     #[inline]
-    fn get(self, key: u64) -> Option<Entry> {
+    fn get(self, key: u64) -> Entry {
         let hash = mix(key);
         let bucket = &self.0[(((hash >> 32) * self.0.len() as u64) >> 32) as usize];
         let slots = bucket.as_chunks().0.iter().map(|slot| u32::from_le_bytes(*slot));
-        let slot = slots
-            .fold(0, |found, slot| found | if slot as u16 == hash as u16 | 1 { slot } else { 0 });
-        (slot != 0)
-            .then_some(Entry { cost: (slot >> 16 & 0xFF) as Cost, backoff: (slot >> 24) as Cost })
+        let is_it = |slot: u32| slot & 0xFFFF == hash as u32 & 0xFFFF | 1;
+        Entry(slots.fold(0, |found, slot| found | select_unpredictable(is_it(slot), slot, 0)))
     }
 
     pub fn letter_cost(self, letter: char) -> Cost {
-        self.get(letter.into())
-            .map_or_else(|| FOREIGN_LETTER + any_letter_cost(letter), |entry| entry.cost)
+        let entry = self.get(letter.into());
+        if entry.is_found() { entry.cost() } else { FOREIGN_LETTER + any_letter_cost(letter) }
     }
 
-    /// The cost of `letters` after a word's start. A space ends a word.
-    pub fn cost_of(self, letters: &[char]) -> Cost {
+    /// The cost of `letters` after a word's start, counted until it reaches `limit`. A space ends
+    /// a word.
+    pub fn cost_of(self, letters: &[char], limit: Cost) -> Cost {
         let (mut total, mut previous) = (0, ' ');
-        // The last two letters and their backoff, if the table has that bigram.
-        let mut context: Option<(u64, Cost)> = None;
+        // The last two letters, and their entry.
+        let (mut context, mut before) = (0, Entry(0));
         for &letter in letters {
+            if total >= limit {
+                break;
+            }
+
+            // Both are looked up even if one would do, so that their cache misses overlap.
             let pair = key(previous.into(), letter);
-            let bigram = self.get(pair);
-            total += match context.and_then(|(context, _)| self.get(key(context, letter))) {
-                Some(trigram) => trigram.cost,
-                None => {
-                    let unigram = || {
-                        self.get(previous.into()).map_or(0, |entry| entry.backoff)
-                            + self.letter_cost(letter)
-                    };
-                    context.map_or(0, |context| context.1)
-                        + bigram.map_or_else(unigram, |bigram| bigram.cost)
-                }
-            };
-            context = bigram.filter(|_| letter != ' ').map(|bigram| (pair, bigram.backoff));
+            let (bigram, trigram) = (self.get(pair), self.get(key(context, letter)));
+            let has_trigram = before.is_found() & trigram.is_found();
+            total +=
+                select_unpredictable(has_trigram, trigram.cost(), before.backoff() + bigram.cost());
+            if !(has_trigram | bigram.is_found()) {
+                total += self.get(previous.into()).backoff() + self.letter_cost(letter);
+            }
+            (context, before) = (pair, if letter == ' ' { Entry(0) } else { bigram });
             previous = letter;
         }
         total

@@ -5,7 +5,7 @@
 
 use super::{Cost, NAT, cost};
 use crate::data;
-use std::{cell::Cell, ops::RangeInclusive, sync::LazyLock};
+use std::{collections::BTreeSet, ops::RangeInclusive, sync::LazyLock};
 use unicode_normalization::UnicodeNormalization;
 
 const SOFT_HYPHEN: char = '\u{AD}';
@@ -40,6 +40,33 @@ static SYMBOLS: LazyLock<Vec<Symbol>> = LazyLock::new(|| {
     data::rows(include_str!("../../data/symbols.tsv")).map(symbol).collect()
 });
 
+/// Where each run of characters starts that have the same row, or none. The first row wins.
+static RUNS: LazyLock<Vec<(u32, Option<&Symbol>)>> = LazyLock::new(|| {
+    let ranges = || {
+        SYMBOLS.iter().flat_map(|symbol| {
+            symbol
+                .ranges
+                .iter()
+                .map(move |range| (u32::from(*range.start())..u32::from(*range.end()) + 1, symbol))
+        })
+    };
+    let starts: BTreeSet<u32> = ranges().flat_map(|(range, _)| [range.start, range.end]).collect();
+    let mut runs: Vec<_> = starts.into_iter().map(|start| (start, None)).collect();
+    for (range, symbol) in ranges() {
+        let first = runs.partition_point(|run| run.0 < range.start);
+        for run in runs[first..].iter_mut().take_while(|run| run.0 < range.end) {
+            run.1.get_or_insert(symbol);
+        }
+    }
+    runs
+});
+
+impl Symbol {
+    fn of(character: char) -> Option<&'static Self> {
+        RUNS[..RUNS.partition_point(|run| run.0 <= character.into())].last()?.1
+    }
+}
+
 /// The commonest characters that have letter case or are symbols.
 static LOW_TOKENS: LazyLock<Vec<Token>> =
     LazyLock::new(|| ('\0'..'\u{600}').map(Token::classify).collect());
@@ -56,10 +83,16 @@ pub(super) enum Token {
 }
 
 impl Token {
-    #[inline]
+    #[inline(always)]
     pub fn of(character: char) -> Self {
+        match LOW_TOKENS.get(character as usize) {
+            Some(&token) => token,
+            None => Self::of_high(character),
+        }
+    }
+
+    fn of_high(character: char) -> Self {
         match character {
-            '\0'..'\u{600}' => LOW_TOKENS[character as usize],
             '\u{2000}'..'\u{2130}' => SIGN_TOKENS[character as usize - 0x2000],
             '\u{FE00}'..='\u{FFFF}' => HIGH_TOKENS[character as usize - 0xFE00],
             '\u{600}'..'\u{6A9}'
@@ -83,8 +116,7 @@ impl Token {
             'ک' => ('ك', 0),
             letter => (letter, 0),
         };
-        let holds = |symbol: &&Symbol| symbol.ranges.iter().any(|range| range.contains(&letter));
-        match SYMBOLS.iter().find(holds) {
+        match Symbol::of(letter) {
             Some(symbol) => Self::Symbol(symbol),
             None if letter.is_ascii() && !letter.is_ascii_alphabetic() && letter != '\'' => {
                 Self::Space
@@ -126,10 +158,9 @@ impl Case {
 #[derive(Default)]
 pub(crate) struct Word {
     /// With a space at its end, and wherever a symbol divides it.
-    pub(super) letters: Vec<char>,
+    pub letters: Vec<char>,
     /// The cost of its letter case and its symbols.
-    pub(super) extra: Cost,
-    pooled: Cell<Option<Cost>>,
+    pub extra: Cost,
 }
 
 impl Word {
@@ -145,7 +176,7 @@ impl Word {
     fn read_composed(&mut self, text: impl Iterator<Item = char>, is_cut: bool) {
         self.letters.clear();
         self.extra = 0;
-        self.pooled.set(None);
+
         let mut case = Case::Start;
         // The symbol just read, and whether a letter came right before it.
         let mut last_symbol: Option<(&Symbol, bool)> = None;
@@ -192,16 +223,5 @@ impl Word {
         if let Some(Token::Symbol(symbol)) = character.map(Token::of) {
             self.extra -= symbol.beside_digit;
         }
-    }
-
-    pub fn add(&mut self, cost: Cost) {
-        self.extra += cost;
-    }
-
-    /// Several languages ask for this, so it is worked out once.
-    pub(super) fn pooled_cost(&self, work_out: impl FnOnce(&[char]) -> Cost) -> Cost {
-        let cost = self.pooled.get().unwrap_or_else(|| work_out(&self.letters));
-        self.pooled.set(Some(cost));
-        cost
     }
 }

@@ -8,8 +8,9 @@ use super::{
 use crate::{
     Charset,
     encoding::Output,
-    model::{Cost, NAT, Word},
+    model::{Cost, Known, NAT, UNLIMITED, Word},
 };
+use std::ops::Range;
 
 /// A hypothesis this far behind is dropped.
 const WIDTH: Cost = 24 * NAT;
@@ -33,6 +34,14 @@ const ROUNDS: usize = 12;
 const TELLING_WORDS: usize = 4;
 const MORE_BYTES: usize = 128;
 
+/// A piece in one encoding.
+struct Reading {
+    /// The hypotheses of that encoding.
+    fellows: Range<usize>,
+    spelling: usize,
+    extra: Cost,
+}
+
 pub(super) struct Beam {
     /// Never empty.
     pub alive: Vec<Hypothesis>,
@@ -40,6 +49,9 @@ pub(super) struct Beam {
     pub noise: Cost,
     sampled: [bool; 256],
     word: Word,
+    /// The distinct letters that the current piece has been read as. Later ones are spare.
+    spellings: Vec<(Vec<char>, Known)>,
+    readings: Vec<Reading>,
     output: Output,
     costs: Vec<Cost>,
 }
@@ -51,6 +63,8 @@ impl Beam {
             noise: 0,
             sampled: [false; 256],
             word: Word::default(),
+            spellings: Vec::new(),
+            readings: Vec::new(),
             output: Output::default(),
             costs: Vec::new(),
         }
@@ -107,24 +121,65 @@ impl Beam {
         pieces
     }
 
-    fn weigh(&mut self, piece: &Piece) {
-        piece.bytes.iter().for_each(|&byte| self.sampled[usize::from(byte)] = true);
-        self.costs.clear();
+    /// Reads a piece in each encoding.
+    fn spell(&mut self, piece: &Piece) {
+        self.readings.clear();
+        let (mut spelt, mut start) = (0, 0);
         for fellows in self.alive.chunk_by(|a, b| a.charset == b.charset) {
             read(fellows[0].charset, piece, &mut self.output, &mut self.word);
-            let start = self.costs.len();
-            self.costs
-                .extend(fellows.iter().map(|hypothesis| hypothesis.language.cost_of(&self.word)));
-            let switched =
-                self.costs[start..].iter().min().map_or(0, |least| least + OTHER_LANGUAGE);
-            self.costs[start..].iter_mut().for_each(|cost| *cost = switched.min(*cost));
+            let Word { letters, extra } = &self.word;
+            let same = self.spellings[..spelt].iter().position(|spelling| spelling.0 == *letters);
+            let spelling = same.unwrap_or(spelt);
+            if same.is_none() {
+                spelt += 1;
+                self.spellings.resize_with(self.spellings.len().max(spelt), Default::default);
+                self.spellings[spelling].0.clone_from(letters);
+                self.spellings[spelling].1.clear();
+            }
+            self.readings.push(Reading {
+                fellows: start..start + fellows.len(),
+                spelling,
+                extra: *extra,
+            });
+            start += fellows.len();
         }
+        // The leader is likely to cost least, so that the others can be given up on early.
+        let leader = self.leader().charset;
+        let lead = self
+            .readings
+            .iter()
+            .position(|reading| self.alive[reading.fellows.start].charset == leader);
+        self.readings.swap(0, lead.unwrap_or(0));
+    }
+
+    /// Fills `costs`. Any that is more than `cap` above the least is only known to be so.
+    fn cost_readings(&mut self, cap: Cost) {
+        self.costs.resize(self.alive.len(), 0);
+        let mut least = UNLIMITED;
+        for Reading { fellows, spelling, extra } in &self.readings {
+            let (letters, known) = &mut self.spellings[*spelling];
+            let costs = &mut self.costs[fellows.clone()];
+            let mut switched = UNLIMITED;
+            for (hypothesis, cost) in self.alive[fellows.clone()].iter().zip(&mut *costs) {
+                let limit = switched.min(least + cap) - extra;
+                *cost = extra + hypothesis.language.cost_of(letters, limit, known);
+                (least, switched) = (least.min(*cost), switched.min(*cost + OTHER_LANGUAGE));
+            }
+            costs.iter_mut().for_each(|cost| *cost = switched.min(*cost));
+        }
+    }
+
+    fn weigh(&mut self, piece: &Piece) {
+        piece.bytes.iter().for_each(|&byte| self.sampled[usize::from(byte)] = true);
         let non_ascii = piece.bytes.iter().filter(|byte| !byte.is_ascii()).count() as Cost;
+        let cap = ONE_WORD + ONE_BYTE * non_ascii;
+        self.spell(piece);
+        self.cost_readings(cap);
         let noise = NOISE_WORD
             + NOISE_NON_ASCII * non_ascii
             + NOISE_ASCII * (piece.bytes.len() as Cost - non_ascii);
         let least = self.costs.iter().copied().min().unwrap_or(0);
-        let most = least + ONE_WORD + ONE_BYTE * non_ascii;
+        let most = least + cap;
         // A word in UTF-8 says nothing of which legacy encoding the rest of a mixed body is in.
         let is_utf8 = |(hypothesis, &cost): (&Hypothesis, &Cost)| {
             hypothesis.charset == Charset::UTF_8 && cost == least
@@ -155,7 +210,7 @@ fn read(charset: Charset, piece: &Piece, output: &mut Output, word: &mut Word) {
         word.read(text.clone(), piece.is_cut);
         let hidden_signs =
             text.clone().zip(piece.bytes).filter(|(c, byte)| c.is_ascii() && !byte.is_ascii());
-        word.add(hidden_signs.count() as Cost * HIGH_ASCII);
+        word.extra += hidden_signs.count() as Cost * HIGH_ASCII;
         return word
             .beside_digit(text.clone().find(|c| !c.is_ascii()).filter(|_| piece.is_beside_number));
     }
@@ -165,8 +220,7 @@ fn read(charset: Charset, piece: &Piece, output: &mut Output, word: &mut Word) {
     let is_half = piece.is_cut && output.errors == 0;
     let whole = output.text.strip_suffix(char::REPLACEMENT_CHARACTER).filter(|_| is_half);
     word.read(whole.unwrap_or(&output.text).chars(), piece.is_cut);
-    word.add(
-        whole.map_or(0, |whole| if whole.is_ascii() { 2 * HALF_CHARACTER } else { HALF_CHARACTER }),
-    );
+    word.extra +=
+        whole.map_or(0, |whole| if whole.is_ascii() { 2 * HALF_CHARACTER } else { HALF_CHARACTER });
     word.beside_digit(output.text.chars().next().filter(|_| piece.is_beside_number));
 }

@@ -4,6 +4,7 @@ use super::{Bytes, priors::Priors, sample::Piece};
 use crate::{
     Charset,
     model::{Cost, LANGUAGES, Language, NAT},
+    vector::vectorised,
 };
 use std::sync::LazyLock;
 
@@ -71,15 +72,20 @@ pub(super) fn shortlist(bytes: &Bytes, sample: &[Piece], priors: &Priors) -> Vec
 
     // Counts are damped, so that a thousand no-break spaces cannot drown out the letters.
     let (mut totals, mut weights) = (vec![0u32; PAIRS.single_byte.len()], 0);
-    for &byte in &bytes.present {
-        let weight = 1 + bytes.count(byte).ilog(4) as u16;
-        weights += Cost::from(weight);
-        let row = &PAIRS.byte_costs[usize::from(byte & 0x7F)];
-        totals
-            .iter_mut()
-            .zip(row)
-            .for_each(|(total, &cost)| *total += u32::from(weight * u16::from(cost)));
-    }
+    vectorised(
+        #[inline(always)]
+        || {
+            for &byte in &bytes.present {
+                let weight = 1 + bytes.count(byte).ilog(4);
+                weights += weight as Cost;
+                for (total, &cost) in
+                    totals.iter_mut().zip(&PAIRS.byte_costs[usize::from(byte & 0x7F)])
+                {
+                    *total += weight * u32::from(cost);
+                }
+            }
+        },
+    );
     let (beside_ascii, non_ascii) = beside_ascii_letters(sample);
     let in_latin_words = weights * beside_ascii / non_ascii.max(1);
     let estimate = |(pair, &total): (&Pair, &u32)| {

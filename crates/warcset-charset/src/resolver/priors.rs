@@ -5,6 +5,7 @@ use crate::{
     Charset, Evidence, Resource, Settings, Source,
     evidence::declaration::label_after,
     model::{self, ASCII_LANES, Cost, LANGUAGES, Language, NAT},
+    vector::vectorised,
 };
 
 /// A label that someone chose is seldom wrong. ISO-8859-1 and UTF-8 are what servers and editors
@@ -155,17 +156,21 @@ fn language_costs(evidence: &Evidence, settings: &Settings, context: &Context) -
 
     let mut lanes = [0 as Cost; ASCII_LANES];
     let mut letters = 0;
-    for word in context.words.iter().take(60) {
-        let mut trigram = [b' ', b' ', word[0].to_ascii_lowercase()];
-        for byte in word[1..].iter().map(u8::to_ascii_lowercase).chain([b' ']) {
-            trigram = [trigram[1], trigram[2], byte];
-            lanes
-                .iter_mut()
-                .zip(model::ascii_costs(trigram))
-                .for_each(|(lane, &cost)| *lane += Cost::from(cost));
-        }
-        letters += word.len() as Cost;
-    }
+    vectorised(
+        #[inline(always)]
+        || {
+            for word in context.words.iter().take(60) {
+                let mut trigram = [b' ', b' ', word[0].to_ascii_lowercase()];
+                for byte in word[1..].iter().map(u8::to_ascii_lowercase).chain([b' ']) {
+                    trigram = [trigram[1], trigram[2], byte];
+                    for (lane, &cost) in lanes.iter_mut().zip(model::ascii_costs(trigram)) {
+                        *lane += Cost::from(cost);
+                    }
+                }
+                letters += word.len() as Cost;
+            }
+        },
+    );
     let best_lane = lanes.iter().copied().min().unwrap_or(0);
     let other_script = OTHER_SCRIPT * letters / (letters + 6 * context.non_ascii as Cost + 10)
         + Cost::from(context.non_ascii == 0) * NO_OWN_WORD;
