@@ -2,6 +2,7 @@
 
 use crate::fields::{Fields, is_blank, lines, starts_with_ignoring_case};
 use memchr::memmem;
+use std::sync::LazyLock;
 
 /// Whether `bytes` start with a version line, such as `WARC/1.0`.
 pub(crate) fn has_version(bytes: &[u8]) -> bool {
@@ -46,6 +47,10 @@ pub(crate) fn last_version(bytes: &[u8]) -> Option<usize> {
 
 /// Whether `header` was cut short, and so runs into the header of the next record.
 pub(crate) fn holds_another(header: &[u8]) -> bool {
+    static VERSION: LazyLock<memmem::Finder> = LazyLock::new(|| memmem::Finder::new(b"WARC/"));
+    if VERSION.find(&header[1..]).is_none() {
+        return false;
+    }
     // A URL can end as a version line does, but then after a slash.
     last_version(header).is_some_and(|at| {
         at > 0 && {

@@ -13,7 +13,7 @@ use memchr::memmem;
 use std::io;
 
 /// Input sizes to offer libdeflate in turn. It cannot resume, so larger members are streamed.
-const WHOLE_INPUTS: [usize; 3] = [128 << 10, 1 << 20, 8 << 20];
+const WHOLE_INPUTS: [usize; 3] = [64 << 10, 1 << 20, 8 << 20];
 const FIRST_INPUT: usize = 16 << 10;
 const WHOLE_OUTPUT: usize = 24 << 20;
 const STEP_INPUT: usize = 64 << 10;

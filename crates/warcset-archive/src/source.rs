@@ -91,7 +91,7 @@ pub(crate) struct Refill(usize);
 
 impl Refill {
     pub fn next(&mut self) -> usize {
-        self.0 = (2 * self.0).clamp(32 << 10, 384 << 10);
+        self.0 = (2 * self.0).clamp(32 << 10, 256 << 10);
         self.0
     }
 }
@@ -100,31 +100,38 @@ impl Refill {
 pub(crate) struct Window<'a> {
     pub source: &'a dyn Source,
     start: u64,
+    /// Only the first `held` bytes count. The rest is kept, so as not to be zeroed again.
     buffer: Vec<u8>,
+    held: usize,
     refill: Refill,
 }
 
 impl<'a> Window<'a> {
     pub fn new(source: &'a dyn Source) -> Self {
-        Self { source, start: 0, buffer: Vec::new(), refill: Refill::default() }
+        Self { source, start: 0, buffer: Vec::new(), held: 0, refill: Refill::default() }
     }
 
     /// The bytes from `offset` on: at least `count` of them, unless the source ends first.
     pub fn at_least(&mut self, offset: u64, count: usize) -> io::Result<&[u8]> {
-        let end = self.start + self.buffer.len() as u64;
+        let end = self.start + self.held as u64;
         if !(self.start..=end).contains(&offset) {
-            self.buffer.clear();
-            (self.start, self.refill) = (offset, Refill::default());
+            (self.start, self.held, self.refill) = (offset, 0, Refill::default());
         } else if end >= self.source.size().min(offset + count as u64) {
-            return Ok(&self.buffer[(offset - self.start) as usize..]);
+            return Ok(&self.buffer[(offset - self.start) as usize..self.held]);
         }
-        self.buffer.drain(..(offset - self.start) as usize);
-        self.start = offset;
-        let held = self.buffer.len();
+        let used = (offset - self.start) as usize;
+        self.buffer.copy_within(used..self.held, 0);
+        (self.start, self.held) = (offset, self.held - used);
         // Reading more than is asked for keeps refills rare, whatever the request's size.
-        let more = (count + count / 2).saturating_sub(held).max(self.refill.next());
-        append(self.source, offset + held as u64, more, &mut self.buffer)?;
-        Ok(&self.buffer)
+        let more = (count + count / 2).saturating_sub(self.held).max(self.refill.next());
+        let from = offset + self.held as u64;
+        let goal = self.held + self.source.size().saturating_sub(from).min(more as u64) as usize;
+        if goal > self.held {
+            self.buffer.resize(self.buffer.len().max(goal), 0);
+            self.source.read_exact_at(&mut self.buffer[self.held..goal], from)?;
+            self.held = goal;
+        }
+        Ok(&self.buffer[..self.held])
     }
 
     /// Exactly `count` bytes from `offset`, unless the source ends first.
