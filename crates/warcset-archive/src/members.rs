@@ -10,17 +10,24 @@ use crate::{
     source::Window,
 };
 use memchr::memmem;
-use std::io;
+use std::{io, sync::LazyLock};
 
 /// Input sizes to offer libdeflate in turn. It cannot resume, so larger members are streamed.
 const WHOLE_INPUTS: [usize; 3] = [64 << 10, 1 << 20, 8 << 20];
 const FIRST_INPUT: usize = 16 << 10;
 const WHOLE_OUTPUT: usize = 24 << 20;
+/// A member is taken to be small if another seems to start within this many bytes.
+const SMALL_INPUT: usize = 2 << 10;
+/// Given more room, libdeflate builds larger tables than a small member repays.
+const SMALL_OUTPUT: usize = (8 << 10) - 1;
 const STEP_INPUT: usize = 64 << 10;
 const STEP_OUTPUT: usize = 1 << 20;
 /// How far a corrupt member may have run over the next ones before its decoder noticed.
 const OVERRUN: u64 = 256 << 10;
 const TRIAL_OUTPUT: usize = 4 << 10;
+
+static GZIP_MAGIC: LazyLock<memmem::Finder> =
+    LazyLock::new(|| memmem::Finder::new(Compression::Gzip.magic()));
 
 pub(crate) enum Step {
     /// The member goes on.
@@ -109,6 +116,13 @@ impl<'a> Members<'a> {
             return Ok(Some(Step::Fault(damage)));
         }
         if self.compression == Compression::Gzip {
+            let near = self.window.exactly(self.offset, SMALL_INPUT)?;
+            if GZIP_MAGIC.find(&near[1..]).is_some()
+                && let Ok(length) = libdeflate::inflate(near, output, SMALL_OUTPUT)
+            {
+                self.offset += length as u64;
+                return Ok(Some(Step::MemberEnd));
+            }
             // A reader's first member may be its last, so little is fetched for it.
             let first = !std::mem::replace(&mut self.is_under_way, true);
             for wanted in first.then_some(FIRST_INPUT).into_iter().chain(WHOLE_INPUTS) {

@@ -35,7 +35,7 @@ struct Tables<'a> {
     stats: Writer<StatsRow, NamedTempFile>,
     problems: Writer<ProblemRow, NamedTempFile>,
     /// Keys, with their three sums.
-    groups: HashMap<StatsRow, [i64; 3]>,
+    groups: HashMap<StatsRow, [i64; 3], ahash::RandomState>,
     counts: Summary,
     outcome: Outcome,
 }
@@ -48,7 +48,7 @@ impl<'a> Tables<'a> {
             records: output.writer(&stem)?,
             stats: output.writer(&stem)?,
             problems: output.writer(&stem)?,
-            groups: HashMap::new(),
+            groups: HashMap::default(),
             counts: Summary::default(),
             outcome: Outcome {
                 warc_filename: name.to_owned(),
