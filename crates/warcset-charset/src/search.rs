@@ -1,6 +1,6 @@
 //! Small searches in undecoded bytes.
 
-use crate::vector::finder;
+use crate::vector::{self, finder};
 
 finder!(fn find_non_ascii, |[a, ..]| a.within(0x80, 0xFF));
 
@@ -23,8 +23,14 @@ pub(crate) fn starts_with_ignoring_case(bytes: &[u8], prefix: &str) -> bool {
     bytes.get(..prefix.len()).is_some_and(|start| start.eq_ignore_ascii_case(prefix.as_bytes()))
 }
 
+/// `word` starts with four lower-case letters.
 pub(crate) fn find_ignoring_case(bytes: &[u8], word: &str) -> Option<usize> {
-    let first = word.as_bytes()[0];
-    memchr::memchr2_iter(first, first.to_ascii_uppercase(), bytes)
-        .find(|&at| starts_with_ignoring_case(&bytes[at..], word))
+    let (letters, mut from) = (*word.as_bytes().first_chunk()?, 0);
+    loop {
+        let at = from + vector::find_letters(&bytes[from..], letters)?;
+        if starts_with_ignoring_case(&bytes[at..], word) {
+            return Some(at);
+        }
+        from = at + 1;
+    }
 }

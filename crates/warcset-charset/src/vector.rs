@@ -105,6 +105,14 @@ macro_rules! finder {
 }
 pub(crate) use finder;
 
+/// The first position of four lower-case letters, in either case.
+pub(crate) fn find_letters(bytes: &[u8], letters: [u8; 4]) -> Option<usize> {
+    let [w, x, y, z] = letters;
+    dispatch!(Level::new(), simd => scan(simd, bytes, finder!(@gate), #[inline(always)] |[a, b, c, d]| {
+        a.is_letter(w) & b.is_letter(x) & c.is_letter(y) & d.is_letter(z)
+    }))
+}
+
 /// Runs a closure, which must be inlined, with the widest vectors that the compiler can find in it.
 #[inline(always)]
 pub(crate) fn vectorised(work: impl FnOnce()) {

@@ -1,5 +1,6 @@
 //! Encodings: their names, their labels and their decoders.
 
+mod double_byte;
 mod font_scope;
 pub(crate) mod iso2022;
 pub(crate) mod labels;
@@ -10,6 +11,7 @@ mod table;
 pub(crate) mod unicode;
 
 use crate::{search::next_non_ascii, vector::histogram};
+use double_byte::DoubleBytes;
 pub(crate) use font_scope::spans as font_spans;
 use registry::{Codec, Definition, REGISTRY};
 use serde::{Deserialize, Deserializer, Serialize, Serializer, de};
@@ -120,7 +122,10 @@ impl Charset {
         match (font_scope::surrounding(self), self.byte_map()) {
             (Some(outside), _) => font_scope::decode(self, outside, bytes, &mut output),
             (None, Some(map)) => map.decode(bytes, &mut output),
-            (None, None) => self.decode_into(bytes, &mut output),
+            (None, None) => match self.standard().zip(self.standard().and_then(DoubleBytes::of)) {
+                Some((encoding, table)) => table.decode(encoding, bytes, &mut output),
+                None => self.decode_into(bytes, &mut output),
+            },
         }
         self.has_decoder()
             .then_some(Decoded { text: Cow::Owned(output.text), errors: output.errors })
@@ -217,6 +222,11 @@ impl Charset {
             SingleBytes::new(&output.text).map(Box::new)
         };
         definition.single_bytes.get_or_init(build).as_deref()
+    }
+
+    /// Whether every text in this encoding is known to be in Normalization Form C.
+    pub(crate) fn is_always_nfc(self) -> bool {
+        self.is_standard() && self.byte_map().is_some_and(|map| map.is_always_nfc)
     }
 
     /// Whether this is one of the Encoding Standard's single-byte encodings for the Latin script.

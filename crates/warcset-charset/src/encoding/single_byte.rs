@@ -1,6 +1,7 @@
 //! Whole bodies in encodings whose every byte is a character.
 
 use super::Output;
+use unicode_normalization::{IsNormalized, char::canonical_combining_class, is_nfc_quick};
 
 const STRIDE: usize = 16;
 const PIECE: usize = 1024;
@@ -11,6 +12,7 @@ pub(super) struct SingleBytes {
     /// Up to three bytes of UTF-8, and then their number.
     utf8: [[u8; 4]; 256],
     keeps_ascii: bool,
+    pub is_always_nfc: bool,
 }
 
 impl SingleBytes {
@@ -24,7 +26,9 @@ impl SingleBytes {
             bytes
         });
         let keeps_ascii = characters.into_iter().take(0x80).eq('\0'..'\u{80}');
-        Some(Self { characters, utf8, keeps_ascii })
+        let is_always_nfc = is_nfc_quick(text.chars()) == IsNormalized::Yes
+            && text.chars().all(|character| canonical_combining_class(character) == 0);
+        Some(Self { characters, utf8, keeps_ascii, is_always_nfc })
     }
 
     /// There is no branch for each byte, as text mixes ASCII with other bytes unpredictably.

@@ -6,7 +6,7 @@ use crate::{
     encoding::Output,
     markup::{self, Tag, Tags, until},
     search::find_ignoring_case,
-    vector::finder,
+    vector::find_letters,
 };
 use memchr::{memchr, memmem};
 use std::ops::Range;
@@ -52,8 +52,6 @@ fn in_document(label: &[u8], source: Source, range: Range<usize>, rules: Rules) 
     });
     label
 }
-
-finder!(fn find_rset, |[a, b, c, d]| a.is_letter(b'r') & b.is_letter(b's') & c.is_letter(b'e') & d.is_letter(b't'));
 
 /// Finds the meta as Firefox does: with a tokenizer, through the first kilobyte and the whole head.
 fn in_html(body: &[u8], rules: Rules) -> Declarations<'_> {
@@ -103,7 +101,7 @@ fn in_html(body: &[u8], rules: Rules) -> Declarations<'_> {
 fn next_meta_charset(bytes: &[u8]) -> Option<usize> {
     let mut from = 0;
     loop {
-        let at = from + find_rset(&bytes[from..])?;
+        let at = from + find_letters(&bytes[from..], *b"rset")?;
         let near = &bytes[at.saturating_sub(256)..at];
         if memchr::memrchr(b'<', near).is_some_and(|open| markup::names(&near[open..], "<meta")) {
             return Some(at);

@@ -118,7 +118,9 @@ pub(crate) fn find(
             has_non_ascii && evidence.bom.is_none() && evidence.labels().next().is_none()
         }
         Finding::Utf8Bom => evidence.bom == Some(Charset::UTF_8),
-        Finding::NotNfc => has_non_ascii && !nfc::is_nfc(text.non_ascii),
+        Finding::NotNfc => {
+            has_non_ascii && !charset.is_always_nfc() && !nfc::is_nfc(text.non_ascii)
+        }
         Finding::NeedlessEscapes => {
             matches!(evidence.kind, Kind::Html | Kind::Xml)
                 && browser.is_some_and(|choice| escapes::has_needless(text.whole, choice.charset))

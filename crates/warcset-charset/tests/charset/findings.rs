@@ -21,6 +21,14 @@ fn each_finding_has_a_hit_and_a_near_miss() {
         (Utf8Bom, (HTML, page("\u{FEFF}a")), (HTML, utf16le("\u{FEFF}a"))),
         (NotNfc, (UTF8, page("cafe\u{301}")), (UTF8, page("café q\u{301}"))),
         (
+            NotNfc,
+            (
+                "text/html;charset=windows-1258",
+                encode("<p>Viê\u{323}t Nam râ\u{301}t đe\u{323}p", "windows-1258"),
+            ),
+            ("text/html;charset=windows-1252", encode("<p>Un café très léger", "windows-1252")),
+        ),
+        (
             NeedlessEscapes,
             (UTF8, page("caf&eacute;")),
             (UTF8, page("&lt;&amp;&nbsp;&#39;&#x200B;&shy;&bogus;")),

@@ -86,6 +86,15 @@ proptest! {
     }
 
     #[test]
+    fn double_byte_text_is_what_encoding_rs_gives(label in select(&["big5", "euc-jp", "euc-kr", "gb18030", "gbk", "shift_jis"]), pieces in vec(("[日本中한ｶé€𠮷a0 ]{0,6}", 1..200usize, vec(any::<u8>(), 0..3)), 1..6)) {
+        let encoding = encoding_rs::Encoding::for_label(label.as_bytes()).unwrap();
+        let piece = |(text, times, noise): (String, usize, Vec<u8>)| [encoding.encode(&text).0.repeat(times), noise].concat();
+        let body = Vec::from_iter(pieces.into_iter().map(piece)).concat();
+        let decoded = charset(label).decode(&body).unwrap();
+        prop_assert_eq!(decoded.text, encoding.decode_without_bom_handling(&body).0);
+    }
+
+    #[test]
     fn a_meta_is_found_however_it_is_written(before in "(<!--[a-z<> ]{0,9}-->|<title>[a-z<]{0,9}</title>|<link a='[a-z>]{0,9}'>| ){0,9}", space in "[ \t\n]{0,2}", quote in "['\"]?", after in body()) {
         let page = [format!("{before}<MeTa {space}charset{space}={space}{quote}koi8-r{quote}>").as_bytes(), &after].concat();
         let label = judge(HTML, page).evidence.document.unwrap();
