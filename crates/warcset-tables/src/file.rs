@@ -14,6 +14,7 @@ use parquet::{
     file::{
         metadata::KeyValue,
         properties::{EnabledStatistics, WriterProperties},
+        reader::ChunkReader,
     },
 };
 use std::{fs::File, io, sync::Arc};
@@ -21,6 +22,8 @@ use std::{fs::File, io, sync::Arc};
 const BATCH_ROWS: usize = 512;
 const ROW_GROUP_ROWS: usize = 128 << 10;
 const ROW_GROUP_BYTES: usize = 32 << 20;
+/// A smaller file is read at once, as each page of each column would cost several system calls.
+const SMALL_FILE: u64 = 64 << 10;
 /// Columns whose values seldom repeat, where a dictionary would only cost time.
 const DISTINCT: [&str; 8] = [
     "warc_record_index",
@@ -128,6 +131,13 @@ pub struct Reader<R> {
 impl<R: Row> Reader<R> {
     /// Opens a file. To read only some columns, give `R` only those.
     pub fn new(file: File) -> io::Result<Self> {
+        match file.metadata()?.len() {
+            size @ ..SMALL_FILE => Self::of(file.get_bytes(0, size as usize).map_err(io_error)?),
+            _ => Self::of(file),
+        }
+    }
+
+    fn of(file: impl ChunkReader + 'static) -> io::Result<Self> {
         let builder = ParquetRecordBatchReaderBuilder::try_new(file).map_err(io_error)?;
         let wanted =
             R::COLUMNS.iter().filter_map(|column| builder.schema().index_of(column.name).ok());
