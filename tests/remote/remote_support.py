@@ -23,11 +23,11 @@ def record(number, body, kind="text/html"):
     return head.encode() + body + b"\r\n\r\n"
 
 
-def large_archive():
+def large_archive(kind="text/html"):
     """40 MB, which is more than is cached, with a page after each image."""
     noise = random.Random(1)
     return b"".join(
-        record(n, noise.randbytes(200_000), "image/png") + record(n, f"<p>page {n}".encode())
+        record(n, noise.randbytes(200_000), "image/png") + record(n, f"<p>page {n}".encode(), kind)
         for n in range(200)
     )
 

@@ -70,6 +70,11 @@ impl Streak {
     }
 }
 
+/// How much to ask for at `at`. All before `wanted` is about to be read, by one worker or another.
+fn request_size(wanted: u64, ahead: u64, at: u64) -> u64 {
+    wanted.saturating_sub(at).max(ahead).clamp(SMALLEST_REQUEST, LARGEST_REQUEST)
+}
+
 #[derive(Default)]
 struct Cache {
     /// By start. They do not overlap.
@@ -133,7 +138,6 @@ impl Ranges {
         let cache = &mut *lock(&self.cache);
         let ahead = cache.streak.note(&read, spread).min(threads * AHEAD_PER_THREAD);
         let until = if ahead > 0 { cache.streak.frontier + ahead } else { read.end };
-        let step = ahead.clamp(SMALLEST_REQUEST, LARGEST_REQUEST);
         cache.clock += 1;
         let (mut at, mut covering, mut has_grown) = (read.start, Vec::new(), false);
         while at < until.min(self.version.size) {
@@ -145,7 +149,7 @@ impl Ranges {
                 continue;
             }
             let next = cache.extents.range(at..).next().map_or(self.version.size, |next| *next.0);
-            let end = next.min(read.end.clamp(at + step, at + LARGEST_REQUEST));
+            let end = next.min(at + request_size(until - ahead, ahead, at));
             if at >= read.end && end > until {
                 break;
             }
@@ -198,7 +202,7 @@ impl Drop for Ranges {
 mod tests {
     use super::*;
 
-    const PIECE: u64 = 384 << 10;
+    const PIECE: u64 = 256 << 10;
 
     /// The most read-ahead that pieces at these offsets earn.
     fn earned(offsets: impl IntoIterator<Item = u64>) -> u64 {
@@ -210,9 +214,16 @@ mod tests {
     fn a_scan_earns_read_ahead() {
         assert!(earned((0..60).map(|piece| piece * PIECE)) >= AHEAD_PER_THREAD);
         let two_workers = |pair: u64| {
-            [0, MIB, PIECE, MIB + PIECE, 2 * PIECE, MIB + 2 * PIECE].map(|at| pair * 2 * MIB + at)
+            (0..4).flat_map(move |piece| [0, MIB].map(|at| pair * 2 * MIB + at + piece * PIECE))
         };
         assert!(earned((0..20).flat_map(two_workers)) >= AHEAD_PER_THREAD);
+    }
+
+    #[test]
+    fn a_gap_between_workers_is_filled_in_large_requests() {
+        assert_eq!(request_size(13 * MIB, 1, 4 * MIB), LARGEST_REQUEST);
+        assert_eq!(request_size(13 * MIB, MIB, 13 * MIB), MIB);
+        assert_eq!(request_size(100, 0, 0), SMALLEST_REQUEST);
     }
 
     #[test]
