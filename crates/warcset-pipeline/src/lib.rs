@@ -8,27 +8,19 @@ mod list;
 mod location;
 mod lookup;
 mod output;
-mod plan;
-mod prune;
 mod remote;
-mod run;
+mod scan;
 mod settings;
-mod summary;
-mod tabulate;
 
 pub use decide::{Capture, Decided, Found, LINKS_OVER_LIMIT, decide};
 pub use error::{Error, Result};
-pub use input::{Input, Inputs};
+pub use input::*;
 pub use location::Location;
 pub use lookup::{Lookup, Selector, lookup};
-pub use output::Output;
-pub use plan::{Plan, Reason, Redo};
-pub use prune::vanished;
-pub use remote::Access;
-pub use run::{Observer, run};
+pub use output::*;
+pub use remote::*;
+pub use scan::*;
 pub use settings::Settings;
-pub use summary::{Outcome, Status, Summary};
-pub use tabulate::problem_kinds;
 
 /// The version that `inputs.tool_version` records.
 pub const VERSION: &str = env!("CARGO_PKG_VERSION");

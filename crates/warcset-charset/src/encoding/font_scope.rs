@@ -2,7 +2,7 @@
 
 use super::{Charset, Output};
 use crate::{
-    evidence::fonts,
+    encoding::faces,
     markup::{self, Tag, Tags},
 };
 use std::{collections::HashMap, ops::Range};
@@ -26,7 +26,7 @@ pub(crate) fn spans(charset: Charset, bytes: &[u8]) -> Vec<Range<usize>> {
     let (mut in_font, mut all) = (Vec::new(), Vec::new());
     let mut rules: HashMap<Vec<u8>, bool> = HashMap::new();
     let mut open: Vec<(&[u8], bool)> = Vec::new();
-    let is_ours = |list: &[u8]| fonts::in_list(list).is_some_and(|(_, found)| found == charset);
+    let is_ours = |list: &[u8]| faces::in_list(list).is_some_and(|(_, found)| found == charset);
     let mut tags = Tags::new(bytes);
     loop {
         let tag = tags.next();
@@ -43,13 +43,13 @@ pub(crate) fn spans(charset: Charset, bytes: &[u8]) -> Vec<Range<usize>> {
         } else if tag.is("style") {
             for rule in tag.content.split(|&byte| byte == b'}') {
                 let mut halves = rule.rsplitn(2, |&byte| byte == b'{');
-                let Some(list) = halves.next().and_then(fonts::in_style) else { continue };
+                let Some(list) = halves.next().and_then(faces::in_style) else { continue };
                 for selector in halves.next().unwrap_or_default().split(|&byte| byte == b',') {
                     rules.insert(subject(selector).to_ascii_lowercase(), is_ours(list));
                 }
             }
         } else if open.len() < DEPTH && !VOID.iter().any(|name| tag.is(name)) {
-            let own = tag.attribute("style").and_then(fonts::in_style).or(tag.attribute("face"));
+            let own = tag.attribute("style").and_then(faces::in_style).or(tag.attribute("face"));
             open.push((
                 tag.name,
                 own.map(is_ours).or_else(|| by_rule(&tag, &rules)).unwrap_or(inherited),

@@ -1,6 +1,7 @@
 //! Encodings: their names, their labels and their decoders.
 
 mod double_byte;
+pub(crate) mod faces;
 mod font_scope;
 pub(crate) mod iso2022;
 pub(crate) mod labels;

@@ -6,7 +6,7 @@ use super::{
     table::{TABLES, Table},
     unicode,
 };
-use crate::{data, evidence::fonts};
+use crate::{data, encoding::faces};
 use encoding_rs::Encoding;
 use std::{
     collections::BTreeSet,
@@ -87,7 +87,7 @@ pub(super) static REGISTRY: LazyLock<Vec<Definition>> = LazyLock::new(|| {
     let decodable = OTHER_STANDARD.split(' ').chain(TABLES.iter().map(|table| table.name));
     let unofficial: Vec<[&str; 2]> = data::rows(labels::UNOFFICIAL).collect();
     let of_labels = unofficial.iter().map(|&[_, name]| name);
-    let of_fonts = data::rows(fonts::FACES).map(|[_, _, name]| name);
+    let of_fonts = data::rows(faces::FACES).map(|[_, _, name]| name);
     let of_iana = data::rows(labels::IANA).map(|[name]| name).filter(|name| {
         Encoding::for_label(name.as_bytes()).is_none()
             && !unofficial.iter().any(|[label, _]| label.eq_ignore_ascii_case(name))

@@ -2,16 +2,19 @@
 
 mod content_type;
 pub(crate) mod declaration;
-pub(crate) mod fonts;
 mod sniff;
 mod tld;
 
+pub use crate::encoding::faces::Font;
 pub(crate) use content_type::MimeType;
-pub use fonts::Font;
 pub use sniff::Kind;
 pub(crate) use sniff::sniff;
 
-use crate::{Charset, Resource, Rules, Source, encoding::labels, vector::Survey};
+use crate::{
+    Charset, Resource, Rules, Source,
+    encoding::{faces, labels},
+    vector::Survey,
+};
 use std::ops::Range;
 
 /// Longer labels are cut: they name nothing, and would bloat a table.
@@ -111,7 +114,7 @@ impl Evidence {
             http: http.map(|label| Label::new(label, Source::Http, rules)),
             document: declarations.label,
             font: matches!(kind, Kind::Html | Kind::Css | Kind::Xml)
-                .then(|| fonts::find(with_fonts))
+                .then(|| faces::find(with_fonts))
                 .flatten(),
             language,
             tld_mode: tld::mode(tld.as_deref()),

@@ -104,7 +104,7 @@ finder!(
 );
 
 /// The commonest such font in `<font face>`, `<basefont face>` and `font-family`.
-pub(super) fn find(body: &[u8]) -> Option<Font> {
+pub(crate) fn find(body: &[u8]) -> Option<Font> {
     let mut tally: Vec<(&[u8], Charset, usize)> = Vec::new();
     let (mut from, mut lists) = (0, 0);
     while lists < MOST_LISTS

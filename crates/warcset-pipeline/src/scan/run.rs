@@ -1,6 +1,7 @@
 //! Carries out a plan.
 
-use crate::{Outcome, Output, Plan, Result, Settings, Summary, tabulate::tabulate};
+use super::tabulate::tabulate;
+use crate::{Outcome, Output, Plan, Result, Settings, Summary};
 use std::sync::{
     Mutex, PoisonError,
     atomic::{AtomicUsize, Ordering},

@@ -1,0 +1,1 @@
+//! Font encodings: glyph codes to Unicode in logical order.

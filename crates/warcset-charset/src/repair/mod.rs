@@ -1,0 +1,3 @@
+//! The second stage: from decoded text to the text that its author meant.
+
+mod fonts;
