@@ -1,17 +1,19 @@
 //! Both answers for one resource, from one look at its evidence.
 
 use crate::{
-    Charset, Choice, Decision, Decoded, Detection, Evidence, Finding, Kind, Resource, Rules,
-    Settings, Source, Step, browser,
+    Charset, Choice, Decision, Decoded, Detection, Evidence, Finding, Kind, LinkKind, Resource,
+    Settings, Source, Verdict,
+    browser::{LinkKinds, Response},
     detector::{self, Opinion},
-    evidence::{self, MimeType},
+    evidence::{self, MimeType, Sniffed, declaration},
     findings::{self, Utf8},
     resolver::{self, Resolution},
     vector,
 };
+use std::ops::Range;
 use twox_hash::XxHash3_64;
 
-/// Below this confidence, the site's other pages could change an answer.
+/// Below this confidence, the site's other pages could change an answer. A round figure.
 const DOUBT: f32 = 0.99;
 
 /// What a resource is.
@@ -40,7 +42,7 @@ pub struct Text {
     pub browser: Option<Choice>,
     /// What gives the author's text.
     pub decision: Decision,
-    /// Whether the browser's encoding gives the same text. `None` without a browser's answer.
+    /// Whether the browser shows the author's text. `None` without a browser's answer.
     pub browser_is_right: Option<bool>,
     /// Whether the declaration is true.
     pub verdict: Verdict,
@@ -52,12 +54,24 @@ pub struct Text {
     pub findings: Vec<Finding>,
     /// Whether [`Resource::referrer`] could change the browser's answer.
     pub may_inherit: bool,
+    /// The visible text's language as a primary subtag, whatever the resource declares. It is
+    /// sought where the model ran, and everywhere with [`Settings::language`].
+    pub text_language: Option<&'static str>,
+    /// The steps that a repair takes. Empty without [`Finding::NeedsRepair`].
+    pub repair: Vec<String>,
+    reached_by: LinkKinds,
 }
 
 impl Text {
     /// The model's language, or else the declared one.
     pub fn language(&self) -> Option<&str> {
         self.decision.language.or(self.evidence.language.as_deref())
+    }
+
+    /// Whether a link of this kind could change the browser's answer. A sheet that is not typed as
+    /// CSS also needs a link of its own origin, with [`in_quirks_mode`](crate::Link::in_quirks_mode).
+    pub fn is_reached_by(&self, link: LinkKind) -> bool {
+        self.reached_by.contains(link)
     }
 
     /// Whether [`Resource::site`] could change the decision.
@@ -74,49 +88,18 @@ impl Text {
     }
 }
 
-/// On the declaration in force: the BOM, else the header, else the document's.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, strum::IntoStaticStr)]
-#[strum(serialize_all = "snake_case")]
-#[non_exhaustive]
-pub enum Verdict {
-    /// Nothing is declared.
-    Absent,
-    /// No label is one that a browser knows.
-    UnknownLabel,
-    /// The text is plain ASCII.
-    Untestable,
-    /// It gives the author's text.
-    Consistent,
-    /// It gives another text.
-    Contradicted,
-}
-
-impl Verdict {
-    /// The name in snake case.
-    pub fn name(self) -> &'static str {
-        self.into()
-    }
-
-    fn of(evidence: &Evidence, charset: Charset, is_right: impl Fn(Charset) -> bool) -> Self {
-        // A label can be true though a browser refuses to decode it.
-        let read = |label: &crate::Label| {
-            label.charset.and_then(|read| {
-                if read == Charset::REPLACEMENT { label.meant.or(Some(read)) } else { Some(read) }
-            })
-        };
-        match evidence.bom.or_else(|| evidence.labels().find_map(read)) {
-            None if evidence.labels().next().is_none() => Self::Absent,
-            None => Self::UnknownLabel,
-            Some(_) if charset == Charset::US_ASCII => Self::Untestable,
-            Some(declared) if is_right(declared) => Self::Consistent,
-            Some(_) => Self::Contradicted,
-        }
-    }
-}
-
 /// The type and subtype of a Content-Type header, in lower case.
 pub fn declared_type(content_type: &[u8]) -> Option<String> {
     MimeType::extract(content_type).map(|mime_type| mime_type.essence)
+}
+
+/// Every meta, XML declaration and `@charset` rule in `body` that names an encoding, in order.
+/// `body` is the analysed resource's, as it was or decoded to UTF-8.
+pub fn declarations(body: &[u8], analysis: &Analysis) -> Vec<(Source, Range<usize>)> {
+    // XHTML is often served again as HTML, where its metas count.
+    let is_xhtml = analysis.kind == Kind::Xml
+        && analysis.declared_type.as_deref() == Some("application/xhtml+xml");
+    declaration::all(body, if is_xhtml { Kind::Html } else { analysis.kind })
 }
 
 /// Gathers a resource's evidence and gives both answers. The result depends on nothing else.
@@ -130,9 +113,9 @@ pub fn analyze(resource: &Resource, settings: &Settings) -> Analysis {
         if condensed.is_empty() {
             // Only valid UTF-8 has a use for it, and a large body should not be held twice.
             drop(survey);
-            return analyze_text(resource, evidence, "", sniffed.browser_sees_binary, settings);
+            return analyze_text(resource, evidence, "", &sniffed, settings);
         }
-        analyze_text(resource, evidence, condensed, sniffed.browser_sees_binary, settings)
+        analyze_text(resource, evidence, condensed, &sniffed, settings)
     });
     Analysis {
         kind: sniffed.kind,
@@ -146,68 +129,107 @@ fn analyze_text(
     resource: &Resource,
     evidence: Evidence,
     condensed: &str,
-    is_download: bool,
+    sniffed: &Sniffed,
     settings: &Settings,
 ) -> Text {
     let body = resource.body;
-    let (decision, detection, decoded) = decide(resource, &evidence, settings);
-    let browser =
-        (!is_download).then(|| browser::choose(resource, &evidence, &detection, settings));
+    let (mut decision, detection, mut decoded) = decide(resource, &evidence, settings);
+    let is_plain_ascii = decision.charset == Charset::US_ASCII;
+    if let Some(charset) = imposed(resource, &evidence, decision.charset) {
+        let language =
+            decision.language.filter(|_| charset.gives_same_text(decision.charset, body));
+        decision = Decision { language, ..Decision::sure(charset, Source::Override) };
+        drop(decoded);
+        decoded = DecodedBody::of(body, &evidence, charset);
+    }
+    let (browser, reached_by) = match resource.as_served {
+        Some(body) => replay_as_served(&Resource { body, ..resource.clone() }, settings),
+        None => {
+            let detection = &|| detection;
+            Response { resource, sniffed, evidence: &evidence, detection, settings }.replay()
+        }
+    };
     let text = match &decoded {
-        Reading::AsStored => Utf8 { whole: Charset::UTF_8.without_bom(body), non_ascii: condensed },
-        Reading::Decoded(decoded) => {
+        DecodedBody::AsStored => {
+            Utf8 { whole: Charset::UTF_8.without_bom(body), non_ascii: condensed }
+        }
+        DecodedBody::Decoded(decoded) => {
             Utf8 { whole: decoded.text.as_bytes(), non_ascii: &decoded.text }
         }
-        Reading::NoDecoder => Utf8::default(),
+        DecodedBody::NoDecoder => Utf8::default(),
     };
-    let findings =
+    let mut findings =
         findings::find(body, &text, &evidence, &decision, browser.as_ref(), settings.rules);
+    findings.extend(sniffed.is_mistyped.then_some(Finding::TextUnderBinaryType));
     let decode_errors = decoded.errors();
     let text_hash = decode_errors.map(|_| XxHash3_64::oneshot(text.whole));
     drop(decoded);
     let is_right = |charset: Charset| match decision.charset {
         Charset::US_ASCII
-            if charset.standard().is_some_and(|encoding| encoding.is_ascii_compatible()) =>
+            if is_plain_ascii
+                && charset.standard().is_some_and(|encoding| encoding.is_ascii_compatible()) =>
         {
             true
         }
         decided => charset.gives_same_text(decided, body),
     };
-    // Only a link can say that a script is a module, and so UTF-8 whatever it declares.
-    let may_be_module = evidence.kind == Kind::Js && settings.rules == Rules::Current;
-    let may_inherit = browser.as_ref().is_some_and(|choice| {
-        choice.passed.contains(&Step::Referrer)
-            || choice.source == Source::Referrer
-            || (may_be_module && choice.charset != Charset::UTF_8)
-    });
+    // No encoding makes the author's text of a body that is still wrapped.
+    let is_shown = |choice: &Choice| resource.as_served.is_none() && is_right(choice.charset);
     Text {
-        detection: (decision.charset != Charset::US_ASCII).then_some(detection),
-        verdict: Verdict::of(&evidence, decision.charset, is_right),
-        browser_is_right: browser.as_ref().map(|choice| is_right(choice.charset)),
+        detection: (!is_plain_ascii).then_some(detection),
+        verdict: Verdict::of(&evidence, is_plain_ascii && is_right(Charset::US_ASCII), is_right),
+        browser_is_right: browser.as_ref().map(is_shown),
         evidence,
         browser,
         decision,
         decode_errors,
         text_hash,
         findings,
-        may_inherit,
+        may_inherit: reached_by != LinkKinds::default(),
+        text_language: None,
+        repair: Vec::new(),
+        reached_by,
     }
 }
 
+/// The user's encoding, unless it spares a body that was `found` to be Unicode.
+fn imposed(resource: &Resource, evidence: &Evidence, found: Charset) -> Option<Charset> {
+    let imposed = resource.imposed?;
+    // A last byte that might start a character does not make a text UTF-8.
+    let is_unicode = match evidence.utf8_length {
+        Some(length) if length < resource.body.len() => found == Charset::UTF_8,
+        Some(_) => !found.is_wide() && !resolver::is_seven_bit(found),
+        None => false,
+    };
+    (!(imposed.spares_unicode && is_unicode)).then_some(imposed.charset)
+}
+
+/// A browser makes what it can of a body in undeclared gzip or chunks.
+fn replay_as_served(resource: &Resource, settings: &Settings) -> (Option<Choice>, LinkKinds) {
+    let mime_type = resource.content_type.and_then(MimeType::extract);
+    let sniffed = &evidence::sniff(resource, mime_type.as_ref());
+    let kind = sniffed.browser_kind.unwrap_or(Kind::Text);
+    let survey = vector::survey(resource.body);
+    let evidence = &Evidence::gather(resource, &survey, mime_type.as_ref(), kind, settings.rules).0;
+    let no_opinion = || Opinion { charset: Charset::US_ASCII, is_clean: false, bytes: None };
+    let detection =
+        &|| detector::detect(resource.body, evidence, (!settings.exact).then(no_opinion));
+    Response { resource, sniffed, evidence, detection, settings }.replay()
+}
+
 /// A body as text.
-enum Reading<'a> {
+enum DecodedBody<'a> {
     /// It is valid UTF-8 already.
     AsStored,
     Decoded(Decoded<'a>),
     NoDecoder,
 }
 
-impl<'a> Reading<'a> {
+impl<'a> DecodedBody<'a> {
     fn of(body: &'a [u8], evidence: &Evidence, charset: Charset) -> Self {
         match charset {
-            Charset::UTF_8 | Charset::US_ASCII if evidence.utf8_length == Some(body.len()) => {
-                Self::AsStored
-            }
+            Charset::US_ASCII if evidence.non_ascii_bytes == 0 => Self::AsStored,
+            Charset::UTF_8 if evidence.utf8_length == Some(body.len()) => Self::AsStored,
             _ => charset.decode(body).map_or(Self::NoDecoder, Self::Decoded),
         }
     }
@@ -227,15 +249,15 @@ fn decide<'a>(
     resource: &Resource<'a>,
     evidence: &Evidence,
     settings: &Settings,
-) -> (Decision, Detection, Reading<'a>) {
+) -> (Decision, Detection, DecodedBody<'a>) {
     let body = resource.body;
     let resolution = resolver::resolve(resource, evidence, settings);
     let (leader, bytes) = match &resolution {
         Resolution::Decided(decision) => (decision.charset, None),
         Resolution::Weighed(weighed) => (weighed.leader(), Some(&weighed.bytes)),
     };
-    let mut reading = Reading::of(body, evidence, leader);
-    let is_clean = matches!(&reading, Reading::Decoded(decoded) if decoded.is_whole());
+    let mut decoded = DecodedBody::of(body, evidence, leader);
+    let is_clean = matches!(&decoded, DecodedBody::Decoded(text) if text.is_whole());
     let detection = detector::detect(
         body,
         evidence,
@@ -247,11 +269,11 @@ fn decide<'a>(
             let decision = weighed.conclude(detection.with_tld);
             if !weighed.bytes.agree(leader, decision.charset) {
                 // Dropped first, as a large text should not be held twice.
-                drop(reading);
-                reading = Reading::of(body, evidence, decision.charset);
+                drop(decoded);
+                decoded = DecodedBody::of(body, evidence, decision.charset);
             }
             decision
         }
     };
-    (decision, detection, reading)
+    (decision, detection, decoded)
 }

@@ -1,50 +1,10 @@
 //! The encoding that a browser would use, right or wrong.
 
-use crate::{Charset, Detection, Evidence, Kind, LinkKind, Resource, Rules, Settings, detector};
-
-/// What decided an encoding.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, strum::IntoStaticStr)]
-#[strum(serialize_all = "snake_case")]
-#[non_exhaustive]
-pub enum Source {
-    /// A byte order mark.
-    Bom,
-    /// The charset parameter of Content-Type.
-    Http,
-    /// A meta element.
-    Meta,
-    /// The XML declaration.
-    XmlDeclaration,
-    /// A style sheet's `@charset` rule.
-    CssCharset,
-    /// The page or sheet that links to the resource.
-    Referrer,
-    /// chardetng.
-    Detector,
-    /// The TLD's default, because the detector saw only ASCII.
-    Tld,
-    /// The locale's default.
-    Locale,
-    /// The default of the format, the browser or its user.
-    Default,
-    /// The text is plain ASCII.
-    Ascii,
-    /// The bytes are valid UTF-8.
-    Utf8,
-    /// The language model, or the encoding's own byte structure.
-    Model,
-    /// A font that the page names.
-    Font,
-    /// The site's other pages.
-    Site,
-}
-
-impl Source {
-    /// The name in snake case.
-    pub fn name(self) -> &'static str {
-        self.into()
-    }
-}
+use crate::{
+    Charset, Detection, Evidence, Kind, LinkKind, Referrer, Resource, Rules, Settings, Source,
+    detector,
+    evidence::{Sniffed, declaration::css_charset},
+};
 
 /// A browser's answer.
 #[derive(Clone, Debug, PartialEq)]
@@ -101,14 +61,64 @@ fn precedence(kind: Kind, rules: Rules, is_module: bool) -> (&'static [Step], Ch
     }
 }
 
-pub(crate) fn choose(
-    resource: &Resource,
-    evidence: &Evidence,
-    detection: &Detection,
-    settings: &Settings,
-) -> Choice {
-    let kind = evidence.kind;
-    let is_module = resource.referrer.is_some_and(|referrer| referrer.kind == LinkKind::Module);
+/// A response as a browser gets it.
+pub(crate) struct Response<'a> {
+    pub resource: &'a Resource<'a>,
+    pub sniffed: &'a Sniffed,
+    pub evidence: &'a Evidence,
+    pub detection: &'a dyn Fn() -> Detection,
+    pub settings: &'a Settings,
+}
+
+/// The kinds of link that could change a browser's answer.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub(crate) struct LinkKinds(u8);
+
+impl LinkKinds {
+    pub fn contains(self, kind: LinkKind) -> bool {
+        self.0 >> kind as u8 & 1 == 1
+    }
+}
+
+impl Response<'_> {
+    /// The answer, which is `None` for a download, and the links that bear on it.
+    pub fn replay(&self) -> (Option<Choice>, LinkKinds) {
+        let alone = self.sniffed.browser_kind.map(|kind| choose(self, kind, false, None));
+        let mut reached_by = LinkKinds::default();
+        for link in [LinkKind::StyleSheet, LinkKind::Script, LinkKind::Module, LinkKind::Frame] {
+            let Some(kind) = self.loaded_as(link) else { continue };
+            let linked = match &alone {
+                Some(alone) if link == LinkKind::Frame => alone.clone(),
+                _ => choose(self, kind, link == LinkKind::Module, None),
+            };
+            let could_change = linked.passed.contains(&Step::Referrer)
+                || alone.as_ref().is_none_or(|alone| alone.charset != linked.charset);
+            reached_by.0 |= u8::from(could_change) << link as u8;
+        }
+        let Some(referrer) = self.resource.referrer else { return (alone, reached_by) };
+        let is_module = referrer.kind == LinkKind::Module;
+        let kind = self.loaded_as(referrer.kind).or(self.sniffed.browser_kind);
+        (kind.map(|kind| choose(self, kind, is_module, Some(referrer))), reached_by)
+    }
+
+    /// The kind whose order of precedence applies when such a link loads the response, if one can.
+    fn loaded_as(&self, link: LinkKind) -> Option<Kind> {
+        let Sniffed { browser_kind, may_be_script, may_be_sheet, .. } = *self.sniffed;
+        let is_current = self.settings.rules == Rules::Current;
+        let as_typed = |kind| browser_kind.filter(|&typed| typed == kind);
+        match link {
+            LinkKind::Script if is_current && may_be_script => Some(Kind::Js),
+            LinkKind::StyleSheet if is_current && may_be_sheet => Some(Kind::Css),
+            LinkKind::Script | LinkKind::Module => as_typed(Kind::Js),
+            LinkKind::StyleSheet => as_typed(Kind::Css),
+            LinkKind::Frame => as_typed(Kind::Html).or(as_typed(Kind::Text)),
+            LinkKind::Base => None,
+        }
+    }
+}
+
+fn choose(response: &Response, kind: Kind, is_module: bool, referrer: Option<Referrer>) -> Choice {
+    let Response { resource, evidence, detection, settings, .. } = *response;
     let (steps, default) = precedence(kind, settings.rules, is_module);
     let in_document = |source| {
         let mut labels = evidence.document.iter().chain(&evidence.outranked);
@@ -130,9 +140,11 @@ pub(crate) fn choose(
         Step::XmlDeclaration => utf16
             .map(|charset| (charset, Source::XmlDeclaration))
             .or(in_document(Source::XmlDeclaration)),
-        Step::CssCharset => in_document(Source::CssCharset),
-        Step::Referrer => Some((resource.referrer?.passed_on()?, Source::Referrer)),
-        Step::Detector => detect(evidence, detection, settings),
+        Step::CssCharset => {
+            Some((css_charset(resource.body, settings.rules)?.charset?, Source::CssCharset))
+        }
+        Step::Referrer => Some((referrer?.passed_on()?, Source::Referrer)),
+        Step::Detector => detect(evidence, kind, detection, settings),
         Step::Locale => {
             settings.default_charset.map(|charset| (charset, Source::Default)).or_else(|| {
                 Some((
@@ -158,7 +170,8 @@ fn utf16_declaration(body: &[u8], kind: Kind) -> Option<Charset> {
 
 fn detect(
     evidence: &Evidence,
-    detection: &Detection,
+    kind: Kind,
+    detection: &dyn Fn() -> Detection,
     settings: &Settings,
 ) -> Option<(Charset, Source)> {
     let is_exempt = evidence.tld.as_ref().is_some_and(|tld| settings.no_detect_tld.contains(tld));
@@ -166,9 +179,9 @@ fn detect(
         return None;
     }
     let is_current = settings.rules == Rules::Current;
-    match detection.with_tld {
+    match detection().with_tld {
         // Markup can hide in ISO-2022-JP, so it is not detected in pages.
-        Charset::ISO_2022_JP if evidence.kind != Kind::Html || !is_current => {
+        Charset::ISO_2022_JP if kind != Kind::Html || !is_current => {
             Some((Charset::ISO_2022_JP, Source::Detector))
         }
         _ if evidence.non_ascii_bytes == 0 => {

@@ -1,7 +1,8 @@
 //! The links along which a page or sheet lends its encoding.
 
 use crate::{
-    Charset, Kind, Rules,
+    Charset, Kind, LinkKind, Rules,
+    doctype::is_quirks_mode,
     encoding::labels,
     markup::{self, Tags, until},
     search::starts_with_ignoring_case,
@@ -11,22 +12,6 @@ use memchr::memmem;
 
 /// No archive holds a longer URL, and `data:` URLs are often longer.
 const LONGEST_URL: usize = 16 << 10;
-
-/// How one resource uses another.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-#[non_exhaustive]
-pub enum LinkKind {
-    /// The `<base href>` against which later links are resolved.
-    Base,
-    /// `<link rel=stylesheet>`, `<?xml-stylesheet?>` or `@import`.
-    StyleSheet,
-    /// A classic script.
-    Script,
-    /// A module script.
-    Module,
-    /// `<frame>` or `<iframe>`.
-    Frame,
-}
 
 /// A link as it was written.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -38,6 +23,9 @@ pub struct Link {
     pub href: String,
     /// The encoding that its `charset` attribute names, if a browser knows the label.
     pub charset: Option<Charset>,
+    /// Whether it is in a page without a modern doctype, which takes a sheet of any type from its
+    /// own origin.
+    pub in_quirks_mode: bool,
 }
 
 finder!(
@@ -60,6 +48,7 @@ pub fn links(body: &[u8], kind: Kind, charset: Charset, rules: Rules, mut visit:
         let text = charset.decode(body).map(|decoded| decoded.text).unwrap_or_default();
         return links(text.as_bytes(), kind, Charset::UTF_8, rules, visit);
     }
+    let in_quirks_mode = kind == Kind::Html && is_quirks_mode(body);
     let mut found = |kind, href: Option<&[u8]>, label: Option<&[u8]>| {
         let Some(href) = href.filter(|href| href.len() <= LONGEST_URL).map(<[u8]>::trim_ascii)
         else {
@@ -72,6 +61,7 @@ pub fn links(body: &[u8], kind: Kind, charset: Charset, rules: Rules, mut visit:
             kind,
             href: markup::unescape(&href.map(|href| href.text).unwrap_or_default()),
             charset,
+            in_quirks_mode,
         });
     };
     if kind == Kind::Css {

@@ -8,6 +8,33 @@ use std::{ops::Range, sync::LazyLock};
 /// Elements whose content is text, with scripting on.
 const RAW_TEXT: [&str; 9] =
     ["script", "style", "title", "textarea", "noscript", "xmp", "iframe", "noembed", "noframes"];
+/// The commoner of the HTML elements that end SVG and MathML content wherever they start.
+const BREAKOUT: [&str; 24] = [
+    "b",
+    "blockquote",
+    "body",
+    "br",
+    "center",
+    "div",
+    "em",
+    "h1",
+    "h2",
+    "h3",
+    "h4",
+    "head",
+    "hr",
+    "i",
+    "img",
+    "li",
+    "meta",
+    "ol",
+    "p",
+    "pre",
+    "span",
+    "strong",
+    "table",
+    "ul",
+];
 const LONGEST_REFERENCE: usize = 34;
 
 static NAMED: LazyLock<Vec<[&str; 2]>> =
@@ -83,20 +110,42 @@ pub(crate) fn names(bytes: &[u8], name: &str) -> bool {
 pub(crate) struct Tags<'a> {
     bytes: &'a [u8],
     position: usize,
-    in_svg: bool,
+    /// How many `svg` and `math` elements are open.
+    foreign_depth: usize,
     /// The text before the tag that was just returned, or before the end.
     pub text: Range<usize>,
 }
 
 impl<'a> Tags<'a> {
     pub fn new(bytes: &'a [u8]) -> Self {
-        Self { bytes, position: 0, in_svg: false, text: 0..0 }
+        Self { bytes, position: 0, foreign_depth: 0, text: 0..0 }
     }
 
     /// The next tag at a place that `find` picks. It must pick comments and raw text too.
     pub fn next_found(&mut self, find: fn(&[u8]) -> Option<usize>) -> Option<Tag<'a>> {
         self.position += find(&self.bytes[self.position..])?;
         self.next()
+    }
+
+    /// Enters the element that `tag` starts, and gives the length of its content if that is text.
+    fn open(&mut self, tag: &Tag) -> usize {
+        let rest = &self.bytes[tag.range.end..];
+        // Only in SVG and MathML can a tag close itself.
+        let closes_itself = self.bytes[tag.range.end - 2] == b'/';
+        if tag.is("svg") || tag.is("math") {
+            self.foreign_depth += usize::from(!closes_itself);
+            return 0;
+        }
+        if self.foreign_depth > 0 && BREAKOUT.iter().any(|name| tag.is(name)) {
+            self.foreign_depth = 0;
+        }
+        match RAW_TEXT.iter().find(|name| tag.is(name)) {
+            Some(_) if self.foreign_depth > 0 && closes_itself => 0,
+            Some(_) if self.foreign_depth > 0 => foreign_text_length(rest),
+            Some(name) => raw_text_length(rest, name),
+            None if self.foreign_depth == 0 && tag.is("plaintext") => rest.len(),
+            None => 0,
+        }
     }
 }
 
@@ -118,7 +167,7 @@ impl<'a> Iterator for Tags<'a> {
         if !named.first().is_some_and(u8::is_ascii_alphabetic) {
             let length = match rest {
                 [b'!', b'-', b'-', ..] => comment_length(&bytes[start..])?,
-                _ if self.in_svg && rest.starts_with(b"![CDATA[") => {
+                _ if self.foreign_depth > 0 && rest.starts_with(b"![CDATA[") => {
                     memmem::find(rest, b"]]>")? + 4
                 }
                 _ => memchr(b'>', rest)? + 2,
@@ -137,14 +186,10 @@ impl<'a> Iterator for Tags<'a> {
         walk.by_ref().for_each(drop);
         let end = bytes.len() - walk.0.strip_prefix(b">")?.len();
         let mut tag = Tag { name, is_end, range: start..end, attributes, content: b"" };
-        // In SVG, a tag can close itself.
-        let has_content = !(is_end || self.in_svg && bytes[end - 2] == b'/');
-        if tag.is("svg") {
-            self.in_svg = !is_end;
-        } else if has_content && tag.is("plaintext") {
-            tag.content = &bytes[end..];
-        } else if has_content && let Some(name) = RAW_TEXT.iter().find(|name| tag.is(name)) {
-            tag.content = &bytes[end..end + raw_text_length(&bytes[end..], name)];
+        if !is_end {
+            tag.content = &bytes[end..end + self.open(&tag)];
+        } else if tag.is("svg") || tag.is("math") {
+            self.foreign_depth = self.foreign_depth.saturating_sub(1);
         }
         self.position = end + tag.content.len();
         Some(tag)
@@ -172,6 +217,21 @@ pub(crate) fn raw_text_length(bytes: &[u8], name: &str) -> usize {
         if name == "script" && bytes[at..].starts_with(b"<!--") {
             from += escaped_script_length(&bytes[from..]);
         }
+    }
+    bytes.len()
+}
+
+/// SVG has no raw text: the content of its `style` or `title` ends at any tag.
+fn foreign_text_length(bytes: &[u8]) -> usize {
+    let mut from = 0;
+    while let Some(at) = memchr(b'<', &bytes[from..]).map(|at| from + at) {
+        let skipped = match &bytes[at..] {
+            [_, b'/' | b'a'..=b'z' | b'A'..=b'Z', ..] => return at,
+            rest if rest.starts_with(b"<![CDATA[") => memmem::find(rest, b"]]>"),
+            rest if rest.starts_with(b"<!--") => comment_length(rest),
+            _ => Some(1),
+        };
+        from = skipped.map_or(bytes.len(), |length| at + length);
     }
     bytes.len()
 }
@@ -206,7 +266,10 @@ pub(crate) fn reference(bytes: &[u8]) -> Option<(char, usize)> {
     };
     let (digits, after) = until(&rest[skip..], |byte| !char::from(byte).is_digit(radix));
     let character = match u32::from_str_radix(str::from_utf8(digits).ok()?, radix).ok()? {
-        code @ 0x80..0xA0 => crate::Charset::WINDOWS_1252.single_bytes()?[code as usize],
+        code @ 0x80..0xA0 => {
+            let byte = [code as u8];
+            encoding_rs::WINDOWS_1252.decode_without_bom_handling(&byte).0.chars().next()?
+        }
         code => char::from_u32(code)?,
     };
     Some((character, 1 + skip + digits.len() + usize::from(after.starts_with(b";"))))

@@ -20,12 +20,34 @@ pub struct Resource<'a> {
     pub referrer: Option<Referrer>,
     /// How many of the site's other pages are known to be in each legacy encoding.
     pub site: &'a [(Charset, u32)],
+    /// The body as a browser gets it, where that is not `body`: still in the gzip or the chunks
+    /// that no header declares. The browser's answer is worked out from it.
+    pub as_served: Option<&'a [u8]>,
+    /// The encoding that the user says the body is in.
+    pub imposed: Option<Imposed>,
 }
 
 impl<'a> Resource<'a> {
     /// A resource of which only the bytes are known.
     pub fn new(body: &'a [u8]) -> Self {
         Self { body, ..Self::default() }
+    }
+}
+
+/// An encoding that takes the place of the decision. The browser's answer does not change.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Imposed {
+    /// The encoding.
+    pub charset: Charset,
+    /// Whether valid UTF-8 and plain ASCII are left alone.
+    pub spares_unicode: bool,
+}
+
+impl Imposed {
+    /// See the fields.
+    pub fn new(charset: Charset, spares_unicode: bool) -> Self {
+        Self { charset, spares_unicode }
     }
 }
 

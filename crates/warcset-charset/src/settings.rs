@@ -1,20 +1,7 @@
 //! Which browser is replayed, and how hard the detector works.
 
-use crate::{Charset, LocaleTable};
+use crate::{Charset, LocaleTable, Rules};
 use serde::{Deserialize, Serialize};
-
-/// An order of precedence for the browser's answer.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
-#[non_exhaustive]
-pub enum Rules {
-    /// Today's standards, as Firefox applies them.
-    #[default]
-    #[serde(rename = "current")]
-    Current,
-    /// The order as it was commonly stated in 2009.
-    #[serde(rename = "2009")]
-    Of2009,
-}
 
 /// Everything that changes an [`Analysis`](crate::Analysis), other than the resource.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -35,4 +22,12 @@ pub struct Settings {
     pub locale_table: LocaleTable,
     /// The default that the browser's user chose, which beats the locale's.
     pub default_charset: Option<Charset>,
+    // These two are written only when set, so that settings which a release recorded stay equal.
+    /// Finds [`Text::text_language`](crate::Text::text_language) for every text, and not only where
+    /// the model ran anyway.
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    pub language: bool,
+    /// Looks for repairs in every text, and not only where a quick look finds a sign of damage.
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    pub repair: bool,
 }

@@ -2,22 +2,50 @@
 //!
 //! Each set is read through the eight-bit encoding that holds it.
 
-use super::{Charset, Output, labels};
+use super::{Charset, Output, standard, table::TABLES};
 
 const ESC: u8 = 0x1B;
 const SHIFT_OUT: u8 = 0x0E;
 const SHIFT_IN: u8 = 0x0F;
 
+/// An eight-bit encoding that holds some of the sets.
+#[derive(Clone, Copy)]
+enum Carrier {
+    EucJp,
+    EucKr,
+    EucTw,
+    Gbk,
+    Greek,
+    Latin,
+}
+
+impl Carrier {
+    fn decode(self, bytes: &[u8], output: &mut Output) {
+        let encoding = match self {
+            Self::EucJp => encoding_rs::EUC_JP,
+            Self::EucKr => encoding_rs::EUC_KR,
+            Self::Gbk => encoding_rs::GBK,
+            Self::Greek => encoding_rs::ISO_8859_7,
+            Self::Latin => encoding_rs::WINDOWS_1252,
+            Self::EucTw => {
+                let table = TABLES.iter().find(|table| table.name == "EUC-TW");
+                return table.expect("EUC-TW is in data/tables").decode(bytes, output);
+            }
+        };
+        standard::decode(encoding, bytes, output);
+    }
+}
+
 #[derive(Clone, Copy)]
 struct Set {
-    charset: Charset,
-    /// What `charset` puts before each character of the set.
+    carrier: Carrier,
+    /// What `carrier` puts before each character of the set.
     prefix: &'static [u8],
     width: usize,
 }
 
-const fn pairs(charset: Charset, prefix: &'static [u8]) -> Set {
-    Set { charset, prefix, width: 2 }
+const fn pairs(carrier: Carrier, prefix: &'static [u8]) -> Set {
+    Set { carrier, prefix, width: 2 }
 }
 
 impl Set {
@@ -34,7 +62,7 @@ impl Set {
         let mut wide = [0; 4];
         let shifted = self.prefix.iter().copied().chain(code.iter().map(|byte| byte | 0x80));
         wide.iter_mut().zip(shifted).for_each(|(slot, byte)| *slot = byte);
-        self.charset.decode_into(&wide[..self.prefix.len() + self.width], output);
+        self.carrier.decode(&wide[..self.prefix.len() + self.width], output);
         rest
     }
 }
@@ -43,23 +71,23 @@ impl Set {
 fn designation(bytes: &[u8]) -> Option<(usize, usize, Option<Set>)> {
     const CNS_PLANES: [&[u8]; 5] =
         [b"\x8E\xA3", b"\x8E\xA4", b"\x8E\xA5", b"\x8E\xA6", b"\x8E\xA7"];
-    let single = |charset, prefix| Some(Set { charset, prefix, width: 1 });
+    let single = |carrier, prefix| Some(Set { carrier, prefix, width: 1 });
     Some(match *bytes.strip_prefix(&[ESC])? {
         [b'(', b'B' | b'J', ..] => (3, 0, None),
-        [b'(', b'I', ..] => (3, 0, single(Charset::EUC_JP, b"\x8E")),
-        [b'$', b'@' | b'B', ..] => (3, 0, Some(pairs(Charset::EUC_JP, b""))),
-        [b'$', b'A', ..] => (3, 0, Some(pairs(Charset::GBK, b""))),
-        [b'$', b'(', b'C', ..] => (4, 0, Some(pairs(Charset::EUC_KR, b""))),
-        [b'$', b'(', b'D', ..] => (4, 0, Some(pairs(Charset::EUC_JP, b"\x8F"))),
-        [b'$', b')', b'A' | b'E', ..] => (4, 1, Some(pairs(Charset::GBK, b""))),
-        [b'$', b')', b'C', ..] => (4, 1, Some(pairs(Charset::EUC_KR, b""))),
-        [b'$', b')', b'G', ..] => (4, 1, Some(pairs(Charset::EUC_TW, b""))),
-        [b'$', b'*', b'H', ..] => (4, 2, Some(pairs(Charset::EUC_TW, b"\x8E\xA2"))),
+        [b'(', b'I', ..] => (3, 0, single(Carrier::EucJp, b"\x8E")),
+        [b'$', b'@' | b'B', ..] => (3, 0, Some(pairs(Carrier::EucJp, b""))),
+        [b'$', b'A', ..] => (3, 0, Some(pairs(Carrier::Gbk, b""))),
+        [b'$', b'(', b'C', ..] => (4, 0, Some(pairs(Carrier::EucKr, b""))),
+        [b'$', b'(', b'D', ..] => (4, 0, Some(pairs(Carrier::EucJp, b"\x8F"))),
+        [b'$', b')', b'A' | b'E', ..] => (4, 1, Some(pairs(Carrier::Gbk, b""))),
+        [b'$', b')', b'C', ..] => (4, 1, Some(pairs(Carrier::EucKr, b""))),
+        [b'$', b')', b'G', ..] => (4, 1, Some(pairs(Carrier::EucTw, b""))),
+        [b'$', b'*', b'H', ..] => (4, 2, Some(pairs(Carrier::EucTw, b"\x8E\xA2"))),
         [b'$', b'+', plane @ b'I'..=b'M', ..] => {
-            (4, 3, Some(pairs(Charset::EUC_TW, CNS_PLANES[usize::from(plane - b'I')])))
+            (4, 3, Some(pairs(Carrier::EucTw, CNS_PLANES[usize::from(plane - b'I')])))
         }
-        [b'.', b'A', ..] => (3, 2, single(Charset::WINDOWS_1252, b"")),
-        [b'.', b'F', ..] => (3, 2, single(labels::of_standard(encoding_rs::ISO_8859_7), b"")),
+        [b'.', b'A', ..] => (3, 2, single(Carrier::Latin, b"")),
+        [b'.', b'F', ..] => (3, 2, single(Carrier::Greek, b"")),
         _ => return None,
     })
 }
@@ -70,10 +98,10 @@ pub(crate) fn recognise(bytes: &[u8]) -> Option<Charset> {
     let mut found = None;
     for at in memchr::memchr_iter(ESC, bytes) {
         let Some((_, register, Some(set))) = designation(&bytes[at..]) else { continue };
-        match (register, set.charset, set.prefix) {
-            (0, Charset::EUC_JP, b"" | b"\x8E") => found = Some(Charset::ISO_2022_JP),
-            (1, Charset::EUC_KR, _) => return Some(Charset::ISO_2022_KR),
-            (1.., Charset::GBK | Charset::EUC_TW, _) => return Some(Charset::ISO_2022_CN),
+        match (register, set.carrier, set.prefix) {
+            (0, Carrier::EucJp, b"" | b"\x8E") => found = Some(Charset::ISO_2022_JP),
+            (1, Carrier::EucKr, _) => return Some(Charset::ISO_2022_KR),
+            (1.., Carrier::Gbk | Carrier::EucTw, _) => return Some(Charset::ISO_2022_CN),
             _ => return Some(Charset::ISO_2022_JP_2),
         }
     }
@@ -82,7 +110,7 @@ pub(crate) fn recognise(bytes: &[u8]) -> Option<Charset> {
 
 /// Pages often lack the one designation that ISO-2022-KR has.
 pub(super) fn korean(bytes: &[u8], output: &mut Output) {
-    decode(bytes, [None, Some(pairs(Charset::EUC_KR, b"")), None, None], output);
+    decode(bytes, [None, Some(pairs(Carrier::EucKr, b"")), None, None], output);
 }
 
 pub(super) fn designated(bytes: &[u8], output: &mut Output) {
@@ -118,7 +146,7 @@ fn decode(mut bytes: &[u8], mut sets: [Option<Set>; 4], output: &mut Output) {
                 if byte == b'\n' {
                     active = 0;
                 }
-                Charset::US_ASCII.decode_into(&[byte], output);
+                output.push_ascii(byte);
                 rest
             }
         };
@@ -139,10 +167,10 @@ pub(super) fn hz(mut bytes: &[u8], output: &mut Output) {
                 output.text.push('~');
                 rest
             }
-            (0x21..0x7F, _) if is_chinese => pairs(Charset::GBK, b"").read(bytes, output),
+            (0x21..0x7F, _) if is_chinese => pairs(Carrier::Gbk, b"").read(bytes, output),
             _ => {
                 is_chinese &= byte != b'\n';
-                Charset::US_ASCII.decode_into(&[byte], output);
+                output.push_ascii(byte);
                 rest
             }
         };

@@ -2,14 +2,12 @@
 
 use super::{
     Charset,
-    registry::{Codec, Definition, REGISTRY},
+    registry::{Codec, Definition, IANA, REGISTRY, UNOFFICIAL},
 };
 use crate::{Rules, data};
 use encoding_rs::Encoding;
 use std::{collections::HashMap, sync::LazyLock};
 
-pub(super) const IANA: &str = include_str!("../../data/iana.tsv");
-pub(super) const UNOFFICIAL: &str = include_str!("../../data/labels.tsv");
 const LONGEST: usize = 64;
 
 /// The preferred name for each of IANA's names and aliases, in lower case.

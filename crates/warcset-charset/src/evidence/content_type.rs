@@ -28,7 +28,9 @@ impl MimeType {
 
     fn parse(piece: &[u8]) -> Option<Self> {
         let (essence, mut rest) = until(piece, |byte| byte == b';');
-        let essence = str::from_utf8(essence.trim_ascii()).ok()?;
+        // Where the standard gives up on `text/html charset=x`, Firefox keeps the type.
+        let essence = until(essence.trim_ascii(), |byte| byte.is_ascii_whitespace()).0;
+        let essence = str::from_utf8(essence).ok()?;
         let is_token = |word: &str| {
             let allowed =
                 |byte: u8| byte.is_ascii_alphanumeric() || b"!#$%&'*+-.^_`|~".contains(&byte);

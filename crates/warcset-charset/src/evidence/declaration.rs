@@ -1,8 +1,8 @@
 //! Declarations inside a document: meta, the XML declaration and `@charset`.
 
-use super::{Kind, Label};
+use super::Label;
 use crate::{
-    Charset, Rules, Source,
+    Charset, Kind, Rules, Source,
     encoding::Output,
     markup::{self, Tag, Tags, until},
     search::find_ignoring_case,
@@ -16,6 +16,13 @@ pub(crate) const PRESCAN: usize = 1024;
 const HEAD_ELEMENTS: [&str; 12] = [
     "meta", "link", "script", "style", "title", "base", "basefont", "bgsound", "noscript",
     "noframes", "html", "head",
+];
+
+/// After one of these, or after text, a page has a body, and a `frameset` is ignored.
+const BODY_ELEMENTS: [&str; 24] = [
+    "applet", "area", "body", "br", "button", "dd", "dt", "embed", "hr", "iframe", "image", "img",
+    "input", "li", "listing", "marquee", "object", "pre", "select", "table", "template",
+    "textarea", "wbr", "xmp",
 ];
 
 #[derive(Default)]
@@ -53,23 +60,60 @@ fn in_document(label: &[u8], source: Source, range: Range<usize>, rules: Rules) 
     label
 }
 
+/// As much of the tree builder's state as tells whether it heeds a meta.
+#[derive(Clone, Copy, PartialEq)]
+enum InsertionMode {
+    Head,
+    /// The head is over, but a frameset could still take the body's place.
+    FramesetOk,
+    Body,
+    Frameset,
+}
+
+impl InsertionMode {
+    fn after(self, text: &[u8], tag: &Tag) -> Self {
+        let is_among = |names: &[&str]| names.iter().any(|name| tag.is(name));
+        match self {
+            Self::Body | Self::Frameset => self,
+            _ if !text.trim_ascii().is_empty() => Self::Body,
+            _ if tag.is_end && is_among(&["head", "body", "html", "br"]) => Self::FramesetOk,
+            _ if tag.is_end || is_among(&HEAD_ELEMENTS) => self,
+            _ if tag.is("frameset") => Self::Frameset,
+            _ if is_among(&BODY_ELEMENTS) => Self::Body,
+            _ => Self::FramesetOk,
+        }
+    }
+}
+
+/// Every declaration that some reader of this kind of document could obey, in order.
+pub(crate) fn all(body: &[u8], kind: Kind) -> Vec<(Source, Range<usize>)> {
+    let first = match kind {
+        Kind::Html | Kind::Xml => xml_declaration(body, Rules::Current),
+        Kind::Css => css_charset(body, Rules::Current),
+        _ => None,
+    };
+    let first = first.and_then(|label| Some((label.source, label.range?)));
+    let metas = Tags::new(if kind == Kind::Html { body } else { &[] })
+        .filter(|tag| tag.is("meta") && !tag.is_end && meta_labels(tag).next().is_some());
+    first.into_iter().chain(metas.map(|tag| (Source::Meta, tag.range))).collect()
+}
+
 /// Finds the meta as Firefox does: with a tokenizer, through the first kilobyte and the whole head.
 fn in_html(body: &[u8], rules: Rules) -> Declarations<'_> {
     let mut found = Declarations::default();
     let bom_length = body.len() - Charset::UTF_8.without_bom(body).len();
     let mut tags = Tags::new(body);
-    let (mut in_head, mut unknown, mut meta) = (true, None, None);
+    let (mut mode, mut unknown, mut meta) = (InsertionMode::Head, None, None::<Label>);
     // Past the head, tokenizing goes on only as far as there is a "charset" to reach.
     let mut horizon = PRESCAN;
     while let Some(tag) = tags.next() {
-        in_head &= body[tags.text.start.max(bom_length)..tags.text.end.max(bom_length)]
-            .trim_ascii()
-            .is_empty()
-            && match tag.is_end {
-                true => !["head", "body", "html", "br"].iter().any(|name| tag.is(name)),
-                false => HEAD_ELEMENTS.iter().any(|name| tag.is(name)),
-            };
-        let is_seen = in_head || tag.range.start < PRESCAN;
+        let text = &body[tags.text.start.max(bom_length)..tags.text.end.max(bom_length)];
+        mode = mode.after(text, &tag);
+        let is_seen = mode == InsertionMode::Head
+            || (tag.range.start < PRESCAN && mode != InsertionMode::Frameset);
+        if !is_seen && meta.is_some() {
+            break;
+        }
         if !is_seen && tag.range.start >= horizon {
             let Some(ahead) = next_meta_charset(&body[tag.range.start..]) else { break };
             horizon = tag.range.start + ahead;
@@ -77,15 +121,21 @@ fn in_html(body: &[u8], rules: Rules) -> Declarations<'_> {
         if tag.is("html") && !tag.is_end {
             found.language = found.language.or(language(&tag));
         } else if tag.is("meta") && !tag.is_end {
-            for label in meta_labels(&tag) {
+            // Firefox tries only the first, but the second still tells what the author meant.
+            for (label, is_seen) in meta_labels(&tag).zip([is_seen, false]) {
                 let label = Label {
                     is_seen,
                     ..in_document(label.as_bytes(), Source::Meta, tag.range.clone(), rules)
                 };
-                let slot = if label.charset.is_some() { &mut meta } else { &mut unknown };
-                slot.get_or_insert(label);
+                match label.charset {
+                    None => unknown = unknown.or(Some(label)),
+                    Some(_) if meta.as_ref().is_none_or(|meta| is_seen && !meta.is_seen) => {
+                        meta = Some(label);
+                    }
+                    Some(_) => {}
+                }
             }
-            if meta.is_some() {
+            if meta.as_ref().is_some_and(|meta| meta.is_seen) {
                 break;
             }
         }
@@ -110,7 +160,7 @@ fn next_meta_charset(bytes: &[u8]) -> Option<usize> {
     }
 }
 
-/// The labels of a meta, in the order in which they are tried.
+/// The labels of a meta, first that of its `charset` attribute.
 fn meta_labels(tag: &Tag) -> impl Iterator<Item = String> {
     let value =
         |name| tag.attribute(name).map(|value| markup::unescape(&String::from_utf8_lossy(value)));
@@ -155,7 +205,7 @@ fn xml_declaration(body: &[u8], rules: Rules) -> Option<Label> {
     ))
 }
 
-fn css_charset(body: &[u8], rules: Rules) -> Option<Label> {
+pub(crate) fn css_charset(body: &[u8], rules: Rules) -> Option<Label> {
     let sheet = Charset::UTF_8.without_bom(body);
     let rest = sheet[..sheet.len().min(PRESCAN)].strip_prefix(b"@charset \"")?;
     let (label, after) = until(rest, |byte| byte == b'"' || !byte.is_ascii());

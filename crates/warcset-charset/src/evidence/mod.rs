@@ -2,54 +2,20 @@
 
 mod content_type;
 pub(crate) mod declaration;
+mod label;
+mod plain_text;
 mod sniff;
 mod tld;
 
 pub use crate::encoding::faces::Font;
 pub(crate) use content_type::MimeType;
-pub use sniff::Kind;
-pub(crate) use sniff::sniff;
+pub use label::Label;
+pub(crate) use sniff::{Sniffed, sniff};
 
-use crate::{
-    Charset, Resource, Rules, Source,
-    encoding::{faces, labels},
-    vector::Survey,
-};
-use std::ops::Range;
-
-/// Longer labels are cut: they name nothing, and would bloat a table.
-const LONGEST_LABEL: usize = 200;
+use crate::{Charset, Kind, Resource, Rules, Source, encoding::faces, vector::Survey};
 
 /// No font changes the answer for a UTF-8 page, so only this much of one is searched for fonts.
 const UNICODE_FONT_REACH: usize = 16 << 10;
-
-/// A declared encoding.
-#[derive(Clone, Debug, PartialEq)]
-#[non_exhaustive]
-pub struct Label {
-    /// The label as written.
-    pub text: String,
-    /// Where it was declared: `Http`, `Meta`, `XmlDeclaration` or `CssCharset`.
-    pub source: Source,
-    /// The encoding that a browser reads the label as.
-    pub charset: Option<Charset>,
-    /// The encoding that its author meant.
-    pub meant: Option<Charset>,
-    /// The bytes of the body that hold the whole declaration.
-    pub range: Option<Range<usize>>,
-    /// False if a browser never gets to see it, as with a late meta in the body.
-    pub is_seen: bool,
-}
-
-impl Label {
-    fn new(label: &[u8], source: Source, rules: Rules) -> Self {
-        let text = String::from_utf8_lossy(label);
-        let charset = labels::for_browser(&text, rules);
-        let meant = Charset::for_label(&text).filter(|&meant| meant != Charset::REPLACEMENT);
-        let text = text[..text.floor_char_boundary(LONGEST_LABEL)].to_owned();
-        Self { text, source, charset, meant, range: None, is_seen: true }
-    }
-}
 
 /// What a text resource says and shows.
 #[derive(Clone, Debug)]

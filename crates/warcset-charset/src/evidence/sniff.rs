@@ -1,10 +1,11 @@
-//! What kind of content a resource is, after the MIME Sniffing Standard.
+//! What kind of content a resource is, after the MIME Sniffing Standard as Firefox applies it.
 
-use super::MimeType;
-use crate::{Resource, search::starts_with_ignoring_case};
+use super::{MimeType, plain_text};
+use crate::{Kind, Resource, markup::comment_length, search::starts_with_ignoring_case};
 
-const RESOURCE_HEADER: usize = 1445;
-const HTML_TAGS: [&str; 17] = [
+/// As much as Firefox sniffs. The standard allows 1445 bytes.
+const RESOURCE_HEADER: usize = 512;
+const HTML_TAGS: [&str; 16] = [
     "<!DOCTYPE HTML",
     "<HTML",
     "<HEAD",
@@ -21,7 +22,6 @@ const HTML_TAGS: [&str; 17] = [
     "<BODY",
     "<BR",
     "<P",
-    "<!--",
 ];
 /// Signatures, in which `?` stands for any byte.
 const SIGNATURES: [(&[u8], &str); 31] = [
@@ -65,96 +65,91 @@ const APACHE_DEFAULTS: [&[u8]; 4] = [
     b"text/plain; charset=UTF-8",
 ];
 
-/// A kind of content. Each kind of text has its own order of precedence.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, strum::IntoStaticStr)]
-#[strum(serialize_all = "lowercase")]
-#[non_exhaustive]
-#[allow(missing_docs)]
-pub enum Kind {
-    Html,
-    Xml,
-    Css,
-    Js,
-    Json,
-    Text,
-    Binary,
-}
-
-impl Kind {
-    /// The name in lower case.
-    pub fn name(self) -> &'static str {
-        self.into()
-    }
-
-    fn of(essence: &str) -> Self {
-        let (kind, subtype) = essence.split_once('/').unwrap_or_default();
-        let subtype = subtype.strip_prefix("x-").unwrap_or(subtype);
-        match (kind, subtype) {
-            ("text", "html") => Self::Html,
-            ("text", "css") => Self::Css,
-            ("text" | "application", "xml") => Self::Xml,
-            ("text" | "application", "json") => Self::Json,
-            ("text" | "application", "javascript" | "ecmascript" | "jscript" | "livescript") => {
-                Self::Js
-            }
-            ("text", _) if subtype.starts_with("javascript1.") => Self::Js,
-            _ if subtype.ends_with("+xml") => Self::Xml,
-            _ if subtype.ends_with("+json") => Self::Json,
-            ("text", _) => Self::Text,
-            _ => Self::Binary,
-        }
-    }
-}
-
 pub(crate) struct Sniffed {
     pub kind: Kind,
     pub mime_type: String,
-    /// Whether a browser would offer this text as a download.
-    pub browser_sees_binary: bool,
+    /// What a browser shows it as. `None` if it offers a download, or shows no text.
+    pub browser_kind: Option<Kind>,
+    /// Whether it is text only by its bytes, against its type.
+    pub is_mistyped: bool,
+    /// Whether a browser would run it as a script, whatever its type.
+    pub may_be_script: bool,
+    /// Whether a page in quirks mode could use it as a sheet, whatever its type.
+    pub may_be_sheet: bool,
 }
 
 pub(crate) fn sniff(resource: &Resource, declared: Option<&MimeType>) -> Sniffed {
-    let header = &resource.body[..resource.body.len().min(RESOURCE_HEADER)];
+    let body = resource.body;
+    let header = &body[..body.len().min(RESOURCE_HEADER)];
     let is_usable = |essence: &&str| !matches!(*essence, "unknown/unknown" | "application/unknown");
     let declared = declared.map(|declared| &*declared.essence).filter(is_usable);
-    let has_bom = encoding_rs::Encoding::for_bom(header).is_some();
-    let is_binary =
-        || !has_bom && header.iter().any(|b| matches!(b, 0..=8 | 0x0B | 0x0E..=0x1A | 0x1C..=0x1F));
+    let signature = signature(header);
+    let markup = || markup_type(header).filter(|_| !resource.nosniff);
+    let by_bytes = || match has_binary_bytes(header) {
+        true => "application/octet-stream",
+        false => "text/plain",
+    };
+    let browser_type = declared.or(signature).or_else(markup).unwrap_or_else(by_bytes);
+    let typed = Kind::of(browser_type);
+    let mime_type = match typed {
+        // A browser never promotes these to markup, but an analyst wants to know.
+        Kind::Text | Kind::Binary => signature.or_else(markup).unwrap_or(browser_type),
+        _ => signature.unwrap_or(browser_type),
+    };
+    let kind = match typed {
+        _ if signature.is_some() => Kind::Binary,
+        Kind::Binary => plain_text::kind(body, browser_type),
+        typed => typed,
+    };
+    let is_checked =
+        !resource.nosniff && APACHE_DEFAULTS.contains(&resource.content_type.unwrap_or_default());
+    let is_download = typed == Kind::Binary || (is_checked && has_binary_bytes(header));
+    let may_be_code = !resource.nosniff && kind != Kind::Binary && may_be_code(body);
+    // Fetch refuses these types as scripts.
+    let is_blocked = browser_type == "text/csv"
+        || ["image/", "audio/", "video/"].iter().any(|media| browser_type.starts_with(media));
+    Sniffed {
+        kind,
+        mime_type: mime_type.to_owned(),
+        browser_kind: (!is_download).then_some(typed),
+        is_mistyped: typed == Kind::Binary && kind != Kind::Binary,
+        may_be_script: kind == Kind::Js || (may_be_code && !is_blocked && kind != Kind::Css),
+        may_be_sheet: kind == Kind::Css || (may_be_code && !matches!(kind, Kind::Js | Kind::Json)),
+    }
+}
+
+fn signature(header: &[u8]) -> Option<&'static str> {
     let matches = |pattern: &[u8]| {
         pattern.len() <= header.len()
             && pattern.iter().zip(header).all(|(&p, &byte)| p == byte || p == b'?')
     };
-    let signature =
-        SIGNATURES.iter().find(|signature| matches(signature.0)).map(|signature| signature.1);
-    let markup = || markup_type(header).filter(|_| !resource.nosniff);
-    let by_bytes =
-        || markup().unwrap_or(if is_binary() { "application/octet-stream" } else { "text/plain" });
-    let (kind, mime_type) = match (signature, declared.map(|essence| (essence, Kind::of(essence))))
-    {
-        (Some(signature), _) => (Kind::Binary, signature),
-        // A browser never promotes these to markup, but an analyst wants to know.
-        (None, Some((essence, kind @ (Kind::Text | Kind::Binary)))) => {
-            (kind, markup().unwrap_or(essence))
-        }
-        (None, Some((essence, kind))) => (kind, essence),
-        (None, None) => (Kind::of(by_bytes()), by_bytes()),
-    };
-    let is_checked =
-        !resource.nosniff && APACHE_DEFAULTS.contains(&resource.content_type.unwrap_or_default());
-    Sniffed {
-        kind,
-        mime_type: mime_type.to_owned(),
-        browser_sees_binary: is_checked && is_binary(),
-    }
+    SIGNATURES.iter().find(|signature| matches(signature.0)).map(|signature| signature.1)
+}
+
+fn has_binary_bytes(header: &[u8]) -> bool {
+    encoding_rs::Encoding::for_bom(header).is_none()
+        && header.iter().any(|byte| matches!(byte, 0..=8 | 0x0B | 0x0E..=0x1A | 0x1C..=0x1F))
 }
 
 fn markup_type(header: &[u8]) -> Option<&'static str> {
-    let start = header.trim_ascii_start();
+    let blanks = header.iter().take_while(|byte| b" \t\r\n".contains(byte)).count();
+    let start = &header[blanks..];
     let opens = |tag: &&str| {
         starts_with_ignoring_case(start, tag) && matches!(start.get(tag.len()), Some(b' ' | b'>'))
     };
-    match HTML_TAGS.iter().any(opens) {
+    match start.starts_with(b"<!--") || HTML_TAGS.iter().any(opens) {
         true => Some("text/html"),
         false => start.starts_with(b"<?xml").then_some("text/xml"),
     }
+}
+
+/// False for markup and for JSON data, which no page loads as a script or sheet.
+fn may_be_code(body: &[u8]) -> bool {
+    let mut rest = body.strip_prefix(b"\xEF\xBB\xBF").unwrap_or(body).trim_ascii_start();
+    // Old scripts and sheets hide in a comment that ends with the file, if at all.
+    while rest.starts_with(b"<!--") {
+        let Some(length) = comment_length(rest) else { return true };
+        rest = rest[length..].trim_ascii_start();
+    }
+    !body.is_empty() && !matches!(rest, [b'<' | b'{' | b'[', ..])
 }

@@ -54,9 +54,15 @@ pub enum Finding {
     /// The text is declared or found to be in an encoding that has no decoder here, such as SCSU.
     /// Convert it to UTF-8.
     NoDecoder,
-    /// A browser takes this `text/plain` for binary, and offers a download. Add a BOM, or convert it
-    /// to UTF-8.
+    /// A browser takes this text for binary, and offers a download. Serve it as UTF-8, under a type
+    /// of text.
     BrowserSeesBinary,
+    /// The body is plainly text, though its type, such as `application/octet-stream` or
+    /// `plain/text`, is not one of text. Serve it under its real type.
+    TextUnderBinaryType,
+    /// No encoding gives the author's text: it is mojibake, or in a font's own encoding. Convert it,
+    /// as `cat --repair` does.
+    NeedsRepair,
 }
 
 impl Finding {
@@ -158,6 +164,8 @@ pub(crate) fn find(
         Finding::FontEncoding => resolver::text_depends_on_font(body, evidence, decision),
         Finding::NoDecoder => named_or_found().any(|charset| !charset.has_decoder()),
         Finding::BrowserSeesBinary => browser.is_none(),
+        // The stages that find these add them.
+        Finding::TextUnderBinaryType | Finding::NeedsRepair => false,
     };
     Finding::ALL.iter().copied().filter(holds).collect()
 }

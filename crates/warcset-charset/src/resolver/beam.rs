@@ -35,7 +35,7 @@ const TELLING_WORDS: usize = 4;
 const MORE_BYTES: usize = 128;
 
 /// A piece in one encoding.
-struct Reading {
+struct DecodedPiece {
     /// The hypotheses of that encoding.
     fellows: Range<usize>,
     spelling: usize,
@@ -51,7 +51,7 @@ pub(super) struct Beam {
     word: Word,
     /// The distinct letters that the current piece has been read as. Later ones are spare.
     spellings: Vec<(Vec<char>, Known)>,
-    readings: Vec<Reading>,
+    decodings: Vec<DecodedPiece>,
     output: Output,
     costs: Vec<Cost>,
 }
@@ -64,7 +64,7 @@ impl Beam {
             sampled: [false; 256],
             word: Word::default(),
             spellings: Vec::new(),
-            readings: Vec::new(),
+            decodings: Vec::new(),
             output: Output::default(),
             costs: Vec::new(),
         }
@@ -123,7 +123,7 @@ impl Beam {
 
     /// Reads a piece in each encoding.
     fn spell(&mut self, piece: &Piece) {
-        self.readings.clear();
+        self.decodings.clear();
         let (mut spelt, mut start) = (0, 0);
         for fellows in self.alive.chunk_by(|a, b| a.charset == b.charset) {
             read(fellows[0].charset, piece, &mut self.output, &mut self.word);
@@ -136,7 +136,7 @@ impl Beam {
                 self.spellings[spelling].0.clone_from(letters);
                 self.spellings[spelling].1.clear();
             }
-            self.readings.push(Reading {
+            self.decodings.push(DecodedPiece {
                 fellows: start..start + fellows.len(),
                 spelling,
                 extra: *extra,
@@ -146,17 +146,17 @@ impl Beam {
         // The leader is likely to cost least, so that the others can be given up on early.
         let leader = self.leader().charset;
         let lead = self
-            .readings
+            .decodings
             .iter()
-            .position(|reading| self.alive[reading.fellows.start].charset == leader);
-        self.readings.swap(0, lead.unwrap_or(0));
+            .position(|decoded| self.alive[decoded.fellows.start].charset == leader);
+        self.decodings.swap(0, lead.unwrap_or(0));
     }
 
     /// Fills `costs`. Any that is more than `cap` above the least is only known to be so.
-    fn cost_readings(&mut self, cap: Cost) {
+    fn cost_decodings(&mut self, cap: Cost) {
         self.costs.resize(self.alive.len(), 0);
         let mut least = UNLIMITED;
-        for Reading { fellows, spelling, extra } in &self.readings {
+        for DecodedPiece { fellows, spelling, extra } in &self.decodings {
             let (letters, known) = &mut self.spellings[*spelling];
             let costs = &mut self.costs[fellows.clone()];
             let mut switched = UNLIMITED;
@@ -174,7 +174,7 @@ impl Beam {
         let non_ascii = piece.bytes.iter().filter(|byte| !byte.is_ascii()).count() as Cost;
         let cap = ONE_WORD + ONE_BYTE * non_ascii;
         self.spell(piece);
-        self.cost_readings(cap);
+        self.cost_decodings(cap);
         let noise = NOISE_WORD
             + NOISE_NON_ASCII * non_ascii
             + NOISE_ASCII * (piece.bytes.len() as Cost - non_ascii);

@@ -5,55 +5,28 @@
 
 mod beam;
 mod bytes;
-mod font;
+mod decision;
+pub(crate) mod font;
 mod hypotheses;
 mod naming;
 mod priors;
 mod sample;
 mod structure;
+mod support;
 
 pub(crate) use bytes::Bytes;
+pub use decision::{Candidate, Decision};
 pub(crate) use font::text_depends_on_font;
+pub(crate) use structure::is_seven_bit;
+pub use support::Support;
 
-use crate::{Charset, Evidence, Resource, Settings, Source, model::LANGUAGES};
+use crate::{Charset, Evidence, Resource, Settings, Source};
 use beam::Beam;
 use priors::Priors;
 use sample::Sampler;
 
 /// Valid UTF-8 with no more non-ASCII bytes than this can be a legacy text by chance.
 const CHANCE_UTF8: usize = 12;
-
-/// The encoding that gives the author's text.
-#[derive(Clone, Debug, PartialEq)]
-#[non_exhaustive]
-pub struct Decision {
-    /// The encoding.
-    pub charset: Charset,
-    /// The strongest evidence for it.
-    pub source: Source,
-    /// The probability that it gives the right text.
-    pub confidence: f32,
-    /// The encodings that give other texts too, best first. Empty where there was no doubt.
-    pub candidates: Vec<Candidate>,
-    /// The language that the model found.
-    pub language: Option<&'static str>,
-}
-
-impl Decision {
-    fn sure(charset: Charset, source: Source) -> Self {
-        Self { charset, source, confidence: 1.0, candidates: Vec::new(), language: None }
-    }
-}
-
-/// One reading of a body.
-#[derive(Clone, Copy, Debug, PartialEq)]
-#[non_exhaustive]
-pub struct Candidate {
-    /// The name that stands for all the encodings that give this text.
-    pub charset: Charset,
-    /// The probability that the text is right.
-    pub probability: f32,
-}
 
 pub(crate) enum Resolution<'a> {
     Decided(Decision),
@@ -111,11 +84,4 @@ impl Weighed<'_> {
         let decision = naming::decide(&self.beam, &self.bytes, &self.priors, detected);
         font::without_decoder(self.priors.body, self.priors.evidence, &decision).unwrap_or(decision)
     }
-}
-
-/// Whether `charset` can be chosen when no label or font names it.
-pub(crate) fn detects(charset: Charset) -> bool {
-    structure::RECOGNISED.contains(&charset)
-        || matches!(charset, Charset::US_ASCII | Charset::GB18030)
-        || LANGUAGES.iter().flat_map(|language| &language.encodings).any(|known| known.0 == charset)
 }

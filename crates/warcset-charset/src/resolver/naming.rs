@@ -17,7 +17,7 @@ const LEAST_LISTED: f32 = 0.001;
 const MOST_LISTED: usize = 5;
 
 /// The hypotheses that give one text, best first.
-struct Reading<'a> {
+struct SameText<'a> {
     hypotheses: Vec<&'a Hypothesis>,
     weight: f32,
 }
@@ -28,24 +28,21 @@ pub(super) fn decide(beam: &Beam, bytes: &Bytes, priors: &Priors, detected: Char
         |cost: Cost| ((least - cost).min(50 * NAT) as f32 / NAT as f32 / TEMPERATURE).exp();
     let mut ranked: Vec<&Hypothesis> = beam.alive.iter().collect();
     ranked.sort_by_key(|hypothesis| hypothesis.cost);
-    let mut readings: Vec<Reading> = Vec::new();
+    let mut texts: Vec<SameText> = Vec::new();
     for hypothesis in ranked {
-        let is_same =
-            |reading: &Reading| bytes.agree(reading.hypotheses[0].charset, hypothesis.charset);
-        let at = readings.iter().position(is_same).unwrap_or_else(|| {
-            readings.push(Reading { hypotheses: Vec::new(), weight: 0.0 });
-            readings.len() - 1
+        let is_same = |text: &SameText| bytes.agree(text.hypotheses[0].charset, hypothesis.charset);
+        let at = texts.iter().position(is_same).unwrap_or_else(|| {
+            texts.push(SameText { hypotheses: Vec::new(), weight: 0.0 });
+            texts.len() - 1
         });
-        readings[at].hypotheses.push(hypothesis);
-        readings[at].weight += weight(hypothesis.cost);
+        texts[at].hypotheses.push(hypothesis);
+        texts[at].weight += weight(hypothesis.cost);
     }
-    for reading in
-        readings.iter_mut().filter(|reading| bytes.agree(reading.hypotheses[0].charset, detected))
-    {
-        reading.weight *= weight(least - DETECTOR);
+    for text in texts.iter_mut().filter(|text| bytes.agree(text.hypotheses[0].charset, detected)) {
+        text.weight *= weight(least - DETECTOR);
     }
-    readings.sort_by(|a, b| b.weight.total_cmp(&a.weight));
-    let known: f32 = readings.iter().map(|reading| reading.weight).sum();
+    texts.sort_by(|a, b| b.weight.total_cmp(&a.weight));
+    let known: f32 = texts.iter().map(|text| text.weight).sum();
 
     // If a label names an encoding that has no decoder, noise is just what its text would look like.
     if let Some(named) = priors.named.iter().find(|named| !named.charset.has_decoder()) {
@@ -58,15 +55,13 @@ pub(super) fn decide(beam: &Beam, bytes: &Bytes, priors: &Priors, detected: Char
         }
     }
     let total = known + weight(beam.noise + UNKNOWN_ENCODING);
-    let candidate = |reading: &Reading| Candidate {
-        charset: name(reading, bytes, priors).0,
-        probability: reading.weight / total,
+    let candidate = |text: &SameText| Candidate {
+        charset: name(text, bytes, priors).0,
+        probability: text.weight / total,
     };
-    let listed = readings
-        .iter()
-        .take(MOST_LISTED)
-        .take_while(|reading| reading.weight / known >= LEAST_LISTED);
-    let (best, has_rival) = (&readings[0], listed.clone().count() > 1);
+    let listed =
+        texts.iter().take(MOST_LISTED).take_while(|text| text.weight / known >= LEAST_LISTED);
+    let (best, has_rival) = (&texts[0], listed.clone().count() > 1);
     let (charset, source) = name(best, bytes, priors);
     Decision {
         charset,
@@ -84,8 +79,8 @@ pub(super) fn decide(beam: &Beam, bytes: &Bytes, priors: &Priors, detected: Char
 finder!(fn find_four_bytes, if |a| a.within(0x81, 0xFF), |[a, b, c, d]| a.within(0x81, 0xFF) & b.within(b'0', b'9') & c.within(0x81, 0xFF) & d.within(b'0', b'9'));
 
 /// Among encodings that give the same text: the declared one, else the commonest for the language.
-fn name(reading: &Reading, bytes: &Bytes, priors: &Priors) -> (Charset, Source) {
-    let best = reading.hypotheses[0].charset;
+fn name(text: &SameText, bytes: &Bytes, priors: &Priors) -> (Charset, Source) {
+    let best = text.hypotheses[0].charset;
     let by_font = priors.evidence.font.as_ref().map(|font| font.encoding);
     let named = priors
         .named
@@ -94,7 +89,7 @@ fn name(reading: &Reading, bytes: &Bytes, priors: &Priors) -> (Charset, Source) 
     let (charset, source) = match named {
         Some(named) if named.source == Source::Font => (by_font.unwrap_or(best), Source::Font),
         Some(named) => (named.charset, named.source),
-        None => (commonest(reading, bytes, priors), Source::Model),
+        None => (commonest(text, bytes, priors), Source::Model),
     };
     let is_declared = !matches!(source, Source::Model | Source::Site | Source::Referrer);
     match charset {
@@ -108,17 +103,17 @@ fn name(reading: &Reading, bytes: &Bytes, priors: &Priors) -> (Charset, Source) 
     }
 }
 
-fn commonest(reading: &Reading, bytes: &Bytes, priors: &Priors) -> Charset {
-    let best = reading.hypotheses[0];
+fn commonest(text: &SameText, bytes: &Bytes, priors: &Priors) -> Charset {
+    let best = text.hypotheses[0];
     let of_language =
         best.language.encodings.iter().filter(|known| bytes.agree(known.0, best.charset));
-    let of_reading = reading.hypotheses.iter().map(|hypothesis| hypothesis.charset);
+    let of_text = text.hypotheses.iter().map(|hypothesis| hypothesis.charset);
     // A tie takes the name that every browser knows.
     let usual =
         of_language.min_by_key(|known| (!known.0.is_standard(), known.1)).map(|known| known.0);
     let charset = usual
         .into_iter()
-        .chain(of_reading)
+        .chain(of_text)
         .find(|charset| charset.is_standard())
         .or(usual)
         .unwrap_or(best.charset);

@@ -27,7 +27,7 @@ pub(super) const RECOGNISED: [Charset; 12] = [
     Charset::ISO_2022_CN,
 ];
 
-pub(super) fn is_seven_bit(charset: Charset) -> bool {
+pub(crate) fn is_seven_bit(charset: Charset) -> bool {
     RECOGNISED[6..].contains(&charset)
 }
 

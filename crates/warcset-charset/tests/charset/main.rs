@@ -5,9 +5,11 @@ mod decoders;
 mod findings;
 mod links;
 mod locales;
+mod overrides;
 mod properties;
 mod resolver;
 mod texts;
+mod wrong_types;
 
 use warcset_charset::{Charset, Resource, Settings, Text, analyze};
 

@@ -1,0 +1,41 @@
+//! Which encodings the resolver can find by itself.
+
+use super::structure::RECOGNISED;
+use crate::{Charset, model::LANGUAGES};
+
+/// What it takes for an encoding to be chosen.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, strum::IntoStaticStr)]
+#[strum(serialize_all = "lowercase")]
+#[non_exhaustive]
+pub enum Support {
+    /// It is found from the bytes alone.
+    Detected,
+    /// A label or a font must name it.
+    Declared,
+    /// There is no decoder.
+    Unsupported,
+}
+
+impl Support {
+    /// The name in lower case.
+    pub fn name(self) -> &'static str {
+        self.into()
+    }
+}
+
+impl Charset {
+    /// What it takes for this encoding to be chosen.
+    pub fn support(self) -> Support {
+        let mut modelled = LANGUAGES.iter().flat_map(|language| &language.encodings);
+        if !self.has_decoder() {
+            Support::Unsupported
+        } else if RECOGNISED.contains(&self)
+            || matches!(self, Self::US_ASCII | Self::GB18030)
+            || modelled.any(|known| known.0 == self)
+        {
+            Support::Detected
+        } else {
+            Support::Declared
+        }
+    }
+}
