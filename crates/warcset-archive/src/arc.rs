@@ -98,8 +98,8 @@ impl<'a> Line<'a> {
     }
 
     /// The WARC header that says the same.
-    pub fn fields(&self) -> Fields {
-        let mut fields = Fields::new();
+    pub fn write_fields(&self, fields: &mut Fields) {
+        fields.clear();
         let kind: &[u8] = if self.is_file_description() { b"warcinfo" } else { b"response" };
         fields.push(b"WARC-Type", kind);
         fields.push(b"WARC-Target-URI", self.url);
@@ -107,6 +107,5 @@ impl<'a> Line<'a> {
         fields.push(b"WARC-Date", self.date);
         fields.push(b"Content-Type", self.content_type);
         fields.push(b"Content-Length", self.block_length);
-        fields
     }
 }

@@ -1,10 +1,14 @@
 //! From a record's block to its payload.
 
 use crate::{
-    HttpHead, Oddity, Record, RecordKind, chunked,
+    chunked,
     content_coding::{self, Decoded},
+    damage::Oddity,
     fields::starts_with_ignoring_case,
+    http::HttpHead,
     limits,
+    record::{Record, RecordKind},
+    undeclared::Served,
 };
 use std::borrow::Cow;
 
@@ -14,8 +18,11 @@ use std::borrow::Cow;
 pub struct Content<'a> {
     /// The head of a request, response or revisit, if the block has one.
     pub http: Option<HttpHead>,
-    /// A capture's payload, up to the limit, with chunking and content codings undone.
+    /// A capture's payload, up to the limit, with chunking and content codings undone, declared or not.
     pub payload: Option<Cow<'a, [u8]>>,
+    /// The body with only what its fields declare undone, as a browser has it. `None` if that is
+    /// the payload.
+    pub as_served: Option<Cow<'a, [u8]>>,
     /// The payload's whole length. For a coded body past the limit, the length that was seen.
     pub payload_length: u64,
     /// What was unusual about the record.
@@ -34,51 +41,103 @@ impl Record<'_> {
         parts.map_or((None, &self.block), |(head, body)| (Some(head), body))
     }
 
+    /// The head of a request, response or revisit. The body is not touched.
+    pub fn http_head(&self) -> Option<HttpHead> {
+        self.split().0
+    }
+
+    /// The bytes of that head as stored, with its blank line and any interim responses before it.
+    pub fn http_head_bytes(&self) -> Option<&[u8]> {
+        let (head, body) = self.split();
+        head.map(|_| &self.block[..self.block.len() - body.len()])
+    }
+
     /// Parses the block. Where an HTTP field lies about the body, the stored bytes are used.
     pub fn content(&self) -> Content<'_> {
         let (http, body) = self.split();
         let mut oddities = self.oddities.clone();
         if !self.kind().is_capture() || self.kind() == RecordKind::Revisit {
-            return Content { http, payload: None, payload_length: 0, oddities };
+            return Content { http, payload: None, as_served: None, payload_length: 0, oddities };
         }
         let dropped = self.block_length - self.block.len() as u64;
-        let mut payload = match &http {
-            Some(head) => decode(head, body, dropped, self.payload_limit, &mut oddities),
+        let (mut payload, mut as_served) = match &http {
+            Some(head) => self.decode(head, body, &mut oddities),
             None => {
                 let is_web = self.url().is_some_and(|url| starts_with_ignoring_case(url, "http"));
                 if is_web && self.kind() == RecordKind::Response {
                     oddities.push(Oddity::NoHttpHead);
                 }
-                Cow::Borrowed(body)
+                (Cow::Borrowed(body), None)
             }
         };
         let is_stored = matches!(payload, Cow::Borrowed(_));
         let payload_length = payload.len() as u64 + if is_stored { dropped } else { 0 };
         if dropped > 0 || payload.len() > self.payload_limit {
             oddities.push(Oddity::PayloadOverLimit);
-            match &mut payload {
+        }
+        for body in as_served.iter_mut().chain([&mut payload]) {
+            match body {
                 Cow::Borrowed(bytes) => *bytes = &bytes[..bytes.len().min(self.payload_limit)],
                 Cow::Owned(bytes) => bytes.truncate(self.payload_limit),
             }
         }
-        Content { http, payload: Some(payload), payload_length, oddities }
+        Content { http, payload: Some(payload), as_served, payload_length, oddities }
+    }
+
+    /// The payload, and the body as it was served if that differs.
+    fn decode<'a>(
+        &self,
+        head: &HttpHead,
+        stored: &'a [u8],
+        oddities: &mut Vec<Oddity>,
+    ) -> (Cow<'a, [u8]>, Option<Cow<'a, [u8]>>) {
+        let dropped = self.block_length - self.block.len() as u64;
+        let mut body = unframe(head, stored, dropped, oddities);
+        let codings = head.list("Content-Encoding").chain(head.list("Transfer-Encoding"));
+        let codings: Vec<_> = codings.filter(|name| !content_coding::is_identity(name)).collect();
+        let mut unmet = Vec::new();
+        for (depth, &name) in codings.iter().rev().enumerate() {
+            if body.is_empty() {
+                break;
+            }
+            let decoded = match depth < limits::CONTENT_CODINGS {
+                true => content_coding::decode(name, &body, self.payload_limit),
+                false => Decoded::Unsupported,
+            };
+            match decoded {
+                Decoded::Whole(data) => body = Cow::Owned(data),
+                Decoded::Partial(data) => {
+                    body = Cow::Owned(data);
+                    Oddity::ContentCodingBroken.add_to(oddities);
+                }
+                Decoded::NotCoded => {
+                    unmet.push(name);
+                    Oddity::NotContentCoded.add_to(oddities);
+                }
+                Decoded::Unsupported => {
+                    Oddity::ContentCodingUnsupported.add_to(oddities);
+                    return (body, None);
+                }
+            }
+        }
+        let codings = codings.len() - unmet.len();
+        let served = Served { head, record: self, body: &body, unmet: &unmet, codings };
+        match served.unwrapped(self.payload_limit, oddities) {
+            Some(payload) => (Cow::Owned(payload), Some(body)),
+            None => (body, None),
+        }
     }
 }
 
-fn decode<'a>(
+/// The body without its declared chunks. `dropped` bytes of it were past the limit.
+fn unframe<'a>(
     head: &HttpHead,
     mut stored: &'a [u8],
     dropped: u64,
-    limit: usize,
     oddities: &mut Vec<Oddity>,
 ) -> Cow<'a, [u8]> {
-    let mut note = |oddity| {
-        if !oddities.contains(&oddity) {
-            oddities.push(oddity);
-        }
-    };
     if !head.terminated {
-        note(Oddity::HttpHeadUnterminated);
+        oddities.push(Oddity::HttpHeadUnterminated);
     }
     let is_chunked =
         head.list("Transfer-Encoding").any(|name| name.eq_ignore_ascii_case(b"chunked"));
@@ -87,46 +146,22 @@ fn decode<'a>(
         // Many pages begin with a blank line, so only the length can show that this one is stray.
         Some(declared) if stored.starts_with(b"\r\n") && declared == length - 2 => {
             stored = &stored[2..];
-            note(Oddity::ExtraCrlf);
+            oddities.push(Oddity::ExtraCrlf);
         }
-        Some(declared) if declared != length && !is_chunked => note(Oddity::HttpLengthMismatch),
+        Some(declared) if declared != length && !is_chunked => {
+            oddities.push(Oddity::HttpLengthMismatch);
+        }
         _ => {}
     }
-    let mut body = Cow::Borrowed(stored);
-    if is_chunked && !stored.is_empty() {
-        match chunked::decode(stored) {
-            Some((joined, is_whole)) => {
-                body = Cow::Owned(joined);
-                if !is_whole && dropped == 0 {
-                    note(Oddity::ChunksBroken);
-                }
-            }
-            None => note(Oddity::NotChunked),
-        }
+    if !is_chunked || stored.is_empty() {
+        return Cow::Borrowed(stored);
     }
-
-    let codings = head.list("Content-Encoding").chain(head.list("Transfer-Encoding"));
-    let codings: Vec<&[u8]> = codings.filter(|name| !content_coding::is_identity(name)).collect();
-    for (depth, name) in codings.iter().rev().enumerate() {
-        if body.is_empty() {
-            break;
-        }
-        let decoded = match depth < limits::CONTENT_CODINGS {
-            true => content_coding::decode(name, &body, limit),
-            false => Decoded::Unsupported,
-        };
-        match decoded {
-            Decoded::Whole(data) => body = Cow::Owned(data),
-            Decoded::Partial(data) => {
-                body = Cow::Owned(data);
-                note(Oddity::ContentCodingBroken);
-            }
-            Decoded::NotCoded => note(Oddity::NotContentCoded),
-            Decoded::Unsupported => {
-                note(Oddity::ContentCodingUnsupported);
-                break;
-            }
-        }
+    let Some((joined, is_whole)) = chunked::decode(stored) else {
+        oddities.push(Oddity::NotChunked);
+        return Cow::Borrowed(stored);
+    };
+    if !is_whole && dropped == 0 {
+        oddities.push(Oddity::ChunksBroken);
     }
-    body
+    Cow::Owned(joined)
 }

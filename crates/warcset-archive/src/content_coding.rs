@@ -1,11 +1,8 @@
 //! Content codings: gzip, deflate, br and zstd.
 
-use crate::{decoder::Compression, libdeflate};
+use crate::{decoder::Compression, libdeflate, limits::DEFLATE_RATIO};
 use flate2::bufread::{DeflateDecoder, MultiGzDecoder, ZlibDecoder};
 use std::io::{self, ErrorKind, Read};
-
-/// No deflate stream grows by more than this.
-const DEFLATE_RATIO: usize = 1032;
 
 pub(crate) enum Decoded {
     /// All of the data, or one byte more of it than the limit.
@@ -21,13 +18,27 @@ pub(crate) fn is_identity(name: &[u8]) -> bool {
     [&b"identity"[..], b"none", b"chunked"].iter().any(|known| name.eq_ignore_ascii_case(known))
 }
 
+fn is_zlib(body: &[u8]) -> bool {
+    matches!(*body, [method, flags, ..]
+        if method & 0x8F == 8 && u16::from_be_bytes([method, flags]) % 31 == 0)
+}
+
+/// The coding that `body` starts with the signature of.
+pub(crate) fn by_signature(body: &[u8]) -> Option<&'static [u8]> {
+    match body {
+        _ if body.starts_with(Compression::Gzip.magic()) => Some(b"gzip"),
+        _ if body.starts_with(Compression::Zstd.magic()) => Some(b"zstd"),
+        // The largest window, which every common writer declares.
+        [0x78, ..] if is_zlib(body) => Some(b"deflate"),
+        _ => None,
+    }
+}
+
 pub(crate) fn decode(name: &[u8], body: &[u8], limit: usize) -> Decoded {
     let is_gzip = body.starts_with(Compression::Gzip.magic());
-    let is_zlib = matches!(*body, [method, flags, ..]
-        if method & 0x8F == 8 && u16::from_be_bytes([method, flags]) % 31 == 0);
     match &*name.to_ascii_lowercase() {
         b"gzip" | b"x-gzip" | b"deflate" if is_gzip => gzip(body, limit),
-        b"deflate" if is_zlib => signed(ZlibDecoder::new(body), limit),
+        b"deflate" if is_zlib(body) => signed(ZlibDecoder::new(body), limit),
         b"deflate" => unsigned(DeflateDecoder::new(body), body, limit),
         b"br" => unsigned(brotli_decompressor::Decompressor::new(body, 16 << 10), body, limit),
         b"zstd" if body.starts_with(Compression::Zstd.magic()) => {
@@ -65,7 +76,8 @@ fn signed(decoder: impl Read, limit: usize) -> Decoded {
     }
 }
 
-/// Without a signature, plain text can decode for a while. Real data grows.
+/// Without a signature, plain text can decode for a while. Real data grows, or if it does not
+/// compress, shrinks by no more than its framing, for which a tenth and 16 bytes are ample.
 fn unsigned(decoder: impl Read, body: &[u8], limit: usize) -> Decoded {
     match read(decoder, limit) {
         (data, Ok(_)) if data.len() > limit || data.len() + 16 >= body.len() * 9 / 10 => {

@@ -37,7 +37,7 @@ pub enum DamageKind {
     BadHeader,
     /// A record's length is missing, or is not where the record ends. The record is kept.
     WrongLength,
-    /// A WACZ has no usable ZIP directory, or holds an archive that cannot be read.
+    /// A WACZ has no usable ZIP directory or no WARC, lacks an archive that it lists, or holds a bad one.
     BadContainer,
 }
 
@@ -74,6 +74,20 @@ pub enum Oddity {
     ContentCodingUnsupported,
     /// The block or payload digest does not match. Checked only on request.
     DigestMismatch,
+    /// The body was in chunks that no HTTP field declares. They were joined.
+    UndeclaredChunks,
+    /// The body was compressed more often than its HTTP fields declare. It was decompressed.
+    UndeclaredContentCoding,
+    /// Plain text stands before the compressed body. Both were used.
+    TextBeforeContentCoding,
+}
+
+impl Oddity {
+    pub(crate) fn add_to(self, oddities: &mut Vec<Self>) {
+        if !oddities.contains(&self) {
+            oddities.push(self);
+        }
+    }
 }
 
 macro_rules! described {

@@ -1,9 +1,14 @@
 //! Streaming decompression of one gzip member or zstd frame.
 
-use crate::{limits, source::Window};
-use flate2::{Decompress, FlushDecompress, Status};
-use std::io::{self, Read};
-use zstd::{dict::DecoderDictionary, stream::raw::Operation};
+use crate::{gzip::GzipMember, limits, source::Window};
+use std::{
+    io::{self, Read},
+    sync::Arc,
+};
+use zstd::{
+    dict::DecoderDictionary,
+    stream::raw::{Decoder as RawZstd, Operation},
+};
 
 pub(crate) const ZSTD_DICTIONARY_MAGIC: &[u8] = b"\x5D\x2A\x4D\x18";
 
@@ -60,9 +65,20 @@ pub(crate) fn dictionary(window: &mut Window, offset: u64) -> io::Result<Option<
     Ok(zstd::zstd_safe::DDict::try_create(&dictionary).is_some().then_some(dictionary))
 }
 
-pub(crate) enum Decoder<'a> {
-    Gzip(Decompress),
-    Zstd(zstd::stream::raw::Decoder<'a>),
+pub(crate) type Dictionary = Option<Arc<DecoderDictionary<'static>>>;
+
+self_cell::self_cell!(
+    /// A decoder, with the dictionary that it borrows.
+    pub(crate) struct Zstd {
+        owner: Dictionary,
+        #[not_covariant]
+        dependent: RawZstd,
+    }
+);
+
+pub(crate) enum Decoder {
+    Gzip(GzipMember),
+    Zstd(Zstd),
 }
 
 pub(crate) struct Progress {
@@ -72,52 +88,50 @@ pub(crate) struct Progress {
     pub ended: Result<bool, String>,
 }
 
-impl<'a> Decoder<'a> {
-    pub fn new(
-        compression: Compression,
-        dictionary: Option<&'a DecoderDictionary<'static>>,
-    ) -> io::Result<Self> {
-        use zstd::stream::raw::Decoder as Zstd;
-        Ok(match (compression, dictionary) {
-            (Compression::Gzip, _) => Self::Gzip(Decompress::new_gzip(15)),
-            (Compression::Zstd, Some(shared)) => {
-                Self::Zstd(Zstd::with_prepared_dictionary(shared)?)
+impl Decoder {
+    pub fn new(compression: Compression, dictionary: &Dictionary) -> io::Result<Self> {
+        Ok(match compression {
+            Compression::Gzip => Self::Gzip(GzipMember::new()),
+            Compression::Zstd => {
+                Self::Zstd(Zstd::try_new(dictionary.clone(), |shared| match shared {
+                    Some(shared) => RawZstd::with_prepared_dictionary(shared),
+                    None => RawZstd::new(),
+                })?)
             }
-            (Compression::Zstd, None) => Self::Zstd(Zstd::new()?),
         })
     }
 
     /// Gets ready for a new member.
     pub fn reset(&mut self) -> io::Result<()> {
         match self {
-            // flate2's own reset forgets that the stream is gzip.
-            Self::Gzip(inflater) => *inflater = Decompress::new_gzip(15),
-            Self::Zstd(decoder) => decoder.reinit()?,
+            Self::Gzip(member) => member.reset(),
+            Self::Zstd(decoder) => decoder.with_dependent_mut(|_, raw| raw.reinit())?,
         }
         Ok(())
     }
 
+    /// Whether a gzip member's data has ended well, so that only its trailer can be wrong.
+    pub fn is_in_trailer(&self) -> bool {
+        matches!(self, Self::Gzip(member) if member.is_in_trailer())
+    }
+
     pub fn run(&mut self, input: &[u8], output: &mut [u8]) -> Progress {
         match self {
-            Self::Gzip(inflater) => {
-                let before = (inflater.total_in(), inflater.total_out());
-                let status = inflater.decompress(input, output, FlushDecompress::None);
-                Progress {
-                    read: (inflater.total_in() - before.0) as usize,
-                    written: (inflater.total_out() - before.1) as usize,
-                    ended: status
-                        .map(|status| status == Status::StreamEnd)
-                        .map_err(|error| error.message().unwrap_or("invalid data").to_owned()),
+            Self::Gzip(member) => {
+                let (mut rest, mut written) = (input, 0);
+                let ended = member.run(&mut rest, output, &mut written);
+                Progress { read: input.len() - rest.len(), written, ended }
+            }
+            Self::Zstd(decoder) => {
+                match decoder.with_dependent_mut(|_, raw| raw.run_on_buffers(input, output)) {
+                    Ok(status) => Progress {
+                        read: status.bytes_read,
+                        written: status.bytes_written,
+                        ended: Ok(status.remaining == 0),
+                    },
+                    Err(error) => Progress { read: 0, written: 0, ended: Err(error.to_string()) },
                 }
             }
-            Self::Zstd(decoder) => match decoder.run_on_buffers(input, output) {
-                Ok(status) => Progress {
-                    read: status.bytes_read,
-                    written: status.bytes_written,
-                    ended: Ok(status.remaining == 0),
-                },
-                Err(error) => Progress { read: 0, written: 0, ended: Err(error.to_string()) },
-            },
         }
     }
 }

@@ -1,6 +1,10 @@
 //! Block and payload digests.
 
-use crate::{Oddity, Record, RecordKind, chunked};
+use crate::{
+    chunked,
+    damage::Oddity,
+    record::{Record, RecordKind},
+};
 use data_encoding::{BASE32_NOPAD, BASE64_NOPAD, BASE64URL_NOPAD, HEXLOWER};
 use sha2::Digest;
 
@@ -25,9 +29,19 @@ impl Record<'_> {
         // The standard hashes the de-chunked body, but most writers hash the stored one.
         let body = self.split().1;
         let is_wrong = |bytes: &[u8]| is_wrong("WARC-Payload-Digest", bytes);
-        is_wrong(body)
-            && chunked::decode(body).is_none_or(|(joined, _)| is_wrong(&joined))
-            && self.content().payload.is_none_or(|payload| is_wrong(&payload))
+        is_wrong(body) && chunked::decode(body).is_none_or(|(joined, _)| is_wrong(&joined)) && {
+            let content = self.content();
+            [content.as_served, content.payload].iter().flatten().all(|bytes| is_wrong(bytes))
+        }
+    }
+
+    /// The SHA-1 of the body as stored, in Base32 without a label: what most crawlers write as
+    /// `WARC-Payload-Digest`. `None` if the record holds no payload, or only the start of one.
+    pub fn computed_payload_digest(&self) -> Option<String> {
+        let is_whole = self.block_length == self.block.len() as u64
+            && !self.oddities.contains(&Oddity::SegmentsMissing);
+        (is_whole && self.kind().is_capture() && self.kind() != RecordKind::Revisit)
+            .then(|| BASE32_NOPAD.encode(&sha1::Sha1::digest(self.split().1)))
     }
 }
 

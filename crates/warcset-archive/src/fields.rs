@@ -36,6 +36,11 @@ impl Fields {
             .map(|&[_, value, end]| &self.text[value..end])
     }
 
+    pub(crate) fn clear(&mut self) {
+        self.text.clear();
+        self.bounds.clear();
+    }
+
     pub(crate) fn size(&self) -> usize {
         self.text.len()
     }

@@ -1,24 +1,51 @@
 //! Cuts a stream into records, and finds the next one when a header or length is wrong.
 
 use crate::{
-    Damage, DamageKind, Fields, Oddity, Part, Record, Span, arc,
-    boundary::{Dialect, Search, is_newline, starts_record},
-    header, limits,
+    arc,
+    boundary::{Dialect, is_newline, starts_record},
+    damage::{Damage, DamageKind, Oddity},
+    fields::Fields,
+    header,
+    layout::Layout,
+    limits,
+    overruns::Overruns,
+    record::{Record, RecordKind, Span},
+    search::Search,
     stream::{Member, Stream},
 };
 use std::{borrow::Cow, io};
 
 /// A record this close to a declared end is preferred to one that a payload may hold.
+/// Chosen to cover a length that is off by a trailer or by a head's converted line ends.
 const NEAR: u64 = 64;
-/// How far a block may outrun its length. Anything further is more likely another record's.
+/// How far a block may outrun its length. Anything further is more likely another record's:
+/// a judgement, of about two headers.
 const LONGEST_EXCESS: u64 = 1024;
 const TRAILER: &[u8] = b"\r\n\r\n";
-/// Each check of an oversized length decompresses the member again.
+/// Each check of an oversized length decompresses the member again, so this many times the file
+/// is the most that they cost.
 const CHECKS_PER_MEMBER: u32 = 4;
 
 pub(crate) enum Item<'a> {
     Record(Record<'a>),
     Damage(Damage),
+}
+
+impl Item<'_> {
+    pub fn into_static(self) -> Item<'static> {
+        match self {
+            Self::Record(record) => Item::Record(record.into_static()),
+            Self::Damage(damage) => Item::Damage(damage),
+        }
+    }
+
+    /// The bytes that a copy holds.
+    pub fn size(&self) -> usize {
+        match self {
+            Self::Record(record) => record.block.len() + record.fields.size(),
+            Self::Damage(damage) => damage.message.len(),
+        }
+    }
 }
 
 /// Why there is no header where one should be, and how many bytes on the next may start.
@@ -31,38 +58,62 @@ struct Extent {
     damage: Option<(DamageKind, String)>,
 }
 
-pub(crate) struct Framer<'a> {
-    part: &'a Part,
-    stream: Stream<'a>,
+pub(crate) struct Framer {
+    layout: Layout,
+    stream: Stream,
     cursor: u64,
     pending: Option<Damage>,
     /// The start of a block that is too large to stay in the stream's buffer.
     spill: Option<Vec<u8>>,
+    /// The current record's header. Its memory serves every record.
+    fields: Fields,
+    /// A member's offset, and how many lengths in it have been checked.
     checks: (u64, u32),
+    /// The positions that checks of false lengths reached.
+    overruns: Overruns,
+    wasted: u64,
     resume_offset: Option<u64>,
 }
 
-impl<'a> Framer<'a> {
-    pub fn new(part: &'a Part, offset: u64) -> Self {
+impl Framer {
+    pub fn new(layout: &Layout, offset: u64) -> Self {
         Self {
-            part,
-            stream: Stream::new(part, offset),
+            layout: layout.clone(),
+            stream: Stream::new(layout, offset),
             cursor: offset,
             pending: None,
             spill: None,
+            fields: Fields::new(),
             checks: (offset, 0),
+            overruns: Overruns::default(),
+            wasted: 0,
             resume_offset: None,
         }
     }
 
     /// The offset from which a new framer would go on exactly as this one will, if there is one.
     pub fn resume_offset(&self) -> Option<u64> {
-        self.resume_offset.filter(|_| self.pending.is_none())
+        self.resume_offset.filter(|_| self.pending.is_none() && !self.overruns.pass(self.cursor))
     }
 
     /// How far the file has been read.
     pub fn offset(&self) -> u64 {
         self.stream.offset()
+    }
+
+    /// The position after the last item.
+    pub fn position(&self) -> u64 {
+        self.cursor
+    }
+
+    /// How much has been decompressed beyond the last item.
+    pub fn lookahead(&self) -> u64 {
+        self.stream.end().saturating_sub(self.cursor)
+    }
+
+    /// How much has been read for false lengths and bad members.
+    pub fn wasted(&self) -> u64 {
+        self.wasted + self.stream.wasted()
     }
 
     pub fn next(&mut self) -> io::Result<Option<Item<'_>>> {
@@ -81,11 +132,11 @@ impl<'a> Framer<'a> {
         }
         let member = self.stream.member_at(self.cursor);
         let offset = member.map_or(self.cursor, |member| member.offset);
-        let (fields, block) = match self.header()? {
+        let (dialect, block) = match self.header()? {
             Ok(header) => header,
             Err(unreadable) => return self.skip(offset, unreadable).map(Some),
         };
-        let extent = self.extent(block, fields.number("Content-Length"), member)?;
+        let extent = self.extent(block, self.fields.number("Content-Length"), member)?;
         self.cursor = extent.next;
 
         let ending = self.stream.member_ending_at(extent.next)?;
@@ -94,7 +145,7 @@ impl<'a> Framer<'a> {
             ending => ending.filter(|end| end.seekable).map(|end| end.offset),
         };
         let sound = ending.is_none_or(|end| end.sound);
-        self.resume_offset = end_offset.filter(|_| sound);
+        self.resume_offset = end_offset.filter(|_| ending.is_none_or(|end| end.resumable));
         let span = end_offset
             .filter(|_| member.is_none_or(|member| member.position >= lead))
             .map(|end| Span { offset, length: end - offset });
@@ -109,7 +160,7 @@ impl<'a> Framer<'a> {
             .map(|(kind, message)| Damage::new(kind, offset, 0, message));
 
         let block_length = extent.end - block;
-        let kept = block_length.min(self.part.block_limit()) as usize;
+        let kept = block_length.min(self.layout.block_limit()) as usize;
         let block = match self.spill.take() {
             Some(mut spill) => {
                 spill.truncate(kept);
@@ -117,20 +168,29 @@ impl<'a> Framer<'a> {
             }
             None => Cow::Borrowed(&self.stream.from(block)[..kept]),
         };
-        let record = Record::new(fields, block, block_length, span, oddities, self.part);
-        Ok(Some(Item::Record(record)))
+        Ok(Some(Item::Record(Record {
+            kind: RecordKind::of(&self.fields),
+            fields: Cow::Borrowed(&self.fields),
+            is_arc: dialect == Dialect::Arc,
+            block,
+            block_length,
+            span,
+            oddities,
+            payload_limit: self.layout.payload_limit,
+        })))
     }
 
-    /// The header at the cursor, and the position of its block.
-    fn header(&mut self) -> io::Result<Result<(Fields, u64), Unreadable>> {
+    /// Reads the header at the cursor, and gives its dialect and the position of its block.
+    fn header(&mut self) -> io::Result<Result<(Dialect, u64), Unreadable>> {
         let start = self.cursor;
-        if !self.stream.has_header(start, self.part.dialect)? {
+        if !self.stream.has_header(start, self.layout.dialect)? {
             return Ok(Err((DamageKind::StrayBytes, "bytes that belong to no record", 1)));
         }
         if !header::has_version(self.stream.from(start))
             && let Some(line) = arc::Line::parse(self.stream.from(start))
         {
-            return Ok(Ok((line.fields(), start + line.length as u64)));
+            line.write_fields(&mut self.fields);
+            return Ok(Ok((Dialect::Arc, start + line.length as u64)));
         }
         let mut held = self.stream.from(start).len().min(limits::HEADER);
         loop {
@@ -139,11 +199,11 @@ impl<'a> Framer<'a> {
             let bad = |cause, seen| {
                 Err((DamageKind::BadHeader, cause, header::last_version(seen).unwrap_or(0).max(1)))
             };
-            return Ok(match header::parse(bytes) {
-                Some((_, length)) if header::holds_another(&bytes[..length]) => {
+            return Ok(match header::parse(bytes, &mut self.fields) {
+                Some(length) if header::holds_another(&bytes[..length]) => {
                     bad("a header that runs into the next record", &bytes[..length])
                 }
-                Some((fields, length)) => Ok((fields, start + length as u64)),
+                Some(length) => Ok((Dialect::Warc, start + length as u64)),
                 None if bytes.len() < held => bad("a header that is cut off", bytes),
                 None if held == limits::HEADER => bad("a header over 1 MiB", bytes),
                 None => {
@@ -160,7 +220,7 @@ impl<'a> Framer<'a> {
         self.cursor = match self.stream.search(
             start + seen as u64,
             u64::MAX,
-            self.part.dialect,
+            self.layout.dialect,
             Stream::release,
         )? {
             Search::Found(position) | Search::Stopped(position) => position,
@@ -175,10 +235,10 @@ impl<'a> Framer<'a> {
         length: Option<u64>,
         member: Option<Member>,
     ) -> io::Result<Extent> {
-        let dialect = self.part.dialect;
+        let dialect = self.layout.dialect;
         // No file reaches this position, and sums on it cannot overflow.
         let end = block + length.unwrap_or(u64::MAX).min(1 << 62);
-        let oversized = end - block > self.part.block_limit();
+        let oversized = end - block > self.layout.block_limit();
         if !oversized {
             if let Some(next) = self.stream.clean_end(end, dialect)? {
                 return Ok(Extent { end, next, damage: None });
@@ -216,7 +276,7 @@ impl<'a> Framer<'a> {
         if confirmed {
             if self.spill.is_none() {
                 self.spill =
-                    Some(self.stream.peek(block, self.part.block_limit() as usize)?.to_vec());
+                    Some(self.stream.peek(block, self.layout.block_limit() as usize)?.to_vec());
             }
             self.stream.skip_to(end)?;
         }
@@ -228,7 +288,7 @@ impl<'a> Framer<'a> {
 
     /// The block goes on past its length, or the bytes after it belong to no record.
     fn followed_by_junk(&mut self, block: u64, end: u64) -> io::Result<Extent> {
-        let trailers: &[&[u8]] = match self.part.dialect {
+        let trailers: &[&[u8]] = match self.layout.dialect {
             Dialect::Warc => &[TRAILER, b"\n\n"],
             Dialect::Arc => &[b"\n"],
         };
@@ -249,8 +309,8 @@ impl<'a> Framer<'a> {
 
     /// Searches `from..until` for a record, and keeps the start of the block that it crosses.
     fn search_block(&mut self, block: u64, from: u64, until: u64) -> io::Result<Search> {
-        let (limit, spill) = (self.part.block_limit(), &mut self.spill);
-        self.stream.search(from, until, self.part.dialect, |stream, position| {
+        let (limit, spill) = (self.layout.block_limit(), &mut self.spill);
+        self.stream.search(from, until, self.layout.dialect, |stream, position| {
             if position > block + limit {
                 spill.get_or_insert_with(|| stream.from(block)[..limit as usize].to_vec());
                 stream.release(position - NEAR);
@@ -275,27 +335,37 @@ impl<'a> Framer<'a> {
     /// Whether an oversized block really ends at `end`. A second stream looks, as this one could
     /// not come back.
     fn confirms(&mut self, end: u64, member: Option<Member>) -> io::Result<bool> {
-        let dialect = self.part.dialect;
+        let dialect = self.layout.dialect;
         let Some(member) = member else {
-            let reachable = end <= self.part.size();
-            return Ok(reachable && Stream::new(self.part, end).clean_end(end, dialect)?.is_some());
+            let reachable = end <= self.layout.size();
+            return Ok(
+                reachable && Stream::new(&self.layout, end).clean_end(end, dialect)?.is_some()
+            );
         };
         let used = if self.checks.0 == member.offset { self.checks.1 } else { 0 };
         self.checks = (member.offset, used + 1);
-        if used >= CHECKS_PER_MEMBER {
+        if used >= CHECKS_PER_MEMBER || self.cursor < self.overruns.used_up_before() {
             return Ok(false);
         }
-        let mut ahead = Stream::new(self.part, member.offset);
+        let mut ahead = Stream::new(&self.layout, member.offset);
         let end = end - member.position + member.offset;
-        while ahead.end() < end {
-            let at = ahead.end();
+        let mut at = member.offset;
+        let is_confirmed = loop {
+            if ahead.end() >= end {
+                break ahead.clean_end(end, dialect)?.is_some();
+            }
+            at = ahead.end();
             ahead.release(at);
             let new_member = ahead.member_ending_at(at)?.is_some();
             // A member that starts with a header is a record of its own, whatever a length says.
             if !ahead.fill(at + 1)? || (new_member && starts_record(ahead.from(at), dialect)) {
-                return Ok(false);
+                break false;
             }
+        };
+        if !is_confirmed {
+            self.overruns.add(at - member.offset + member.position);
+            self.wasted += at - member.offset;
         }
-        Ok(ahead.clean_end(end, dialect)?.is_some())
+        Ok(is_confirmed)
     }
 }

@@ -19,21 +19,14 @@ pub(crate) fn is_convincing(bytes: &[u8]) -> bool {
     has_version(bytes) && fields.any(|line| starts_with_ignoring_case(line, "WARC-"))
 }
 
-/// The fields of the header that `bytes` start with, and its length. `None` if it has not ended.
-pub(crate) fn parse(bytes: &[u8]) -> Option<(Fields, usize)> {
-    let mut fields = Fields::new();
-    if let Ok((rest, (_, pairs, _))) = warc::parser::headers(bytes)
-        && let Some(block) = rest.strip_prefix(b"\r\n").or(rest.strip_prefix(b"\n"))
-    {
-        pairs.iter().for_each(|(name, value)| fields.push(name.as_bytes(), value));
-        return Some((fields, bytes.len() - block.len()));
-    }
-    // The strict parser stops at folded values, odd names, stray returns and bad lengths.
+/// Reads the header that `bytes` start with, and gives its length. `None` if it has not ended.
+pub(crate) fn parse(bytes: &[u8], fields: &mut Fields) -> Option<usize> {
+    fields.clear();
     let mut length = 0;
     for line in lines(bytes) {
         length += line.len();
         if is_blank(line) {
-            return Some((fields, length));
+            return Some(length);
         }
         fields.push_line(line);
     }

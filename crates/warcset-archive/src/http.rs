@@ -1,9 +1,8 @@
 //! HTTP heads, as servers really sent them.
 
 use crate::{
-    Fields,
     boundary::is_newline,
-    fields::{is_blank, lines, starts_with_ignoring_case},
+    fields::{Fields, is_blank, lines, starts_with_ignoring_case},
     limits,
 };
 

@@ -1,29 +1,43 @@
 //! A compressed file as a run of members, and the search for the next one after a bad one.
 //!
-//! What a step yields depends only on where its member starts, never on buffering, so workers
-//! that start at different members agree on every byte and every fault.
+//! What a step yields depends only on where its member starts and on the overruns that reach it,
+//! never on buffering. So workers that start at different members agree on every byte and fault.
 
 use crate::{
-    Damage, DamageKind, Part, boundary,
+    boundary,
+    damage::{Damage, DamageKind},
     decoder::{self, Compression, Decoder},
+    layout::Layout,
     libdeflate::{self, Refusal},
+    overruns::Overruns,
     source::Window,
 };
 use memchr::memmem;
-use std::{io, sync::LazyLock};
+use std::{
+    io,
+    sync::{Arc, LazyLock},
+};
+use zstd::dict::DecoderDictionary;
 
-/// Input sizes to offer libdeflate in turn. It cannot resume, so larger members are streamed.
+/// Input sizes to offer libdeflate in turn: most pages, most images, and what a thread may spend
+/// on one member. It cannot resume, so larger members are streamed.
 const WHOLE_INPUTS: [usize; 3] = [64 << 10, 1 << 20, 8 << 20];
+/// The size for a reader's first member, which may be its last: a typical page.
 const FIRST_INPUT: usize = 16 << 10;
+/// Room for the largest input at a ratio of three. Only what is used is ever touched.
 const WHOLE_OUTPUT: usize = 24 << 20;
-/// A member is taken to be small if another seems to start within this many bytes.
+/// A member is taken to be small if another seems to start within this many bytes: a quarter of
+/// `SMALL_OUTPUT`, as text shrinks about that much.
 const SMALL_INPUT: usize = 2 << 10;
 /// Given more room, libdeflate builds larger tables than a small member repays.
 const SMALL_OUTPUT: usize = (8 << 10) - 1;
+/// What one streamed step reads at a time, and yields: round sizes that fit a core's cache.
 const STEP_INPUT: usize = 64 << 10;
 const STEP_OUTPUT: usize = 1 << 20;
-/// How far a corrupt member may have run over the next ones before its decoder noticed.
+/// How far a corrupt member may have run over the next ones before its decoder noticed: twice the
+/// largest zstd block, and four times the largest stored deflate block.
 const OVERRUN: u64 = 256 << 10;
+/// What is decompressed to judge a possible member: more than shows a record's header.
 const TRIAL_OUTPUT: usize = 4 << 10;
 
 static GZIP_MAGIC: LazyLock<memmem::Finder> =
@@ -38,28 +52,33 @@ pub(crate) enum Step {
     End,
 }
 
-pub(crate) struct Members<'a> {
-    part: &'a Part,
+pub(crate) struct Members {
+    layout: Layout,
     compression: Compression,
-    window: Window<'a>,
+    window: Window,
     /// Where the current member starts.
     pub start: u64,
     /// The next byte to read.
     pub offset: u64,
     inside: bool,
     is_under_way: bool,
-    decoder: Option<Decoder<'a>>,
+    decoder: Option<Decoder>,
     /// False once a concatenated file has brought its own dictionary, which a seek would miss.
     pub seekable: bool,
     scratch: Vec<u8>,
+    /// How far members that failed ran over the ones after them.
+    overruns: Overruns,
+    /// The offset that the current member may not pass.
+    stop: u64,
+    pub wasted: u64,
 }
 
-impl<'a> Members<'a> {
-    pub fn new(part: &'a Part, compression: Compression, offset: u64) -> Self {
+impl Members {
+    pub fn new(layout: &Layout, compression: Compression, offset: u64) -> Self {
         Self {
-            part,
+            layout: layout.clone(),
             compression,
-            window: Window::new(&*part.source),
+            window: Window::new(layout.source.clone()),
             start: offset,
             offset,
             inside: false,
@@ -67,7 +86,15 @@ impl<'a> Members<'a> {
             decoder: None,
             seekable: true,
             scratch: Vec::new(),
+            overruns: Overruns::default(),
+            stop: u64::MAX,
+            wasted: 0,
         }
+    }
+
+    /// Whether a new reader at `offset` would go on as this one will.
+    pub fn is_resumable(&self) -> bool {
+        self.seekable && !self.overruns.pass(self.offset)
     }
 
     /// Appends the next piece of data to `output`.
@@ -79,7 +106,7 @@ impl<'a> Members<'a> {
             self.fresh_decoder()?;
         }
         let (from, filled) = (self.offset, output.len());
-        let outcome = self.stream(output, u64::MAX)?;
+        let outcome = self.stream(output, self.stop)?;
         self.inside = outcome == Ok(false);
         match outcome {
             Ok(false) => Ok(Step::Data),
@@ -91,7 +118,7 @@ impl<'a> Members<'a> {
     /// Deals with whatever is at `offset`, unless it is a member that must be streamed.
     fn begin(&mut self, output: &mut Vec<u8>) -> io::Result<Option<Step>> {
         self.start = self.offset;
-        let size = self.part.size();
+        let size = self.window.size();
         let head = self.window.exactly(self.offset, 8)?;
         if head.is_empty() {
             return Ok(Some(Step::End));
@@ -102,8 +129,8 @@ impl<'a> Members<'a> {
             if self.start > 0
                 && let Some(dictionary) = decoder::dictionary(&mut self.window, self.start)?
             {
-                let own = zstd::stream::raw::Decoder::with_dictionary(&dictionary)?;
-                (self.decoder, self.seekable) = (Some(Decoder::Zstd(own)), false);
+                self.layout.dictionary = Some(Arc::new(DecoderDictionary::copy(&dictionary)));
+                (self.decoder, self.seekable) = (None, false);
             }
             self.offset += length;
             return Ok(Some(Step::MemberEnd));
@@ -115,7 +142,10 @@ impl<'a> Members<'a> {
             let damage = Damage::new(DamageKind::StrayBytes, self.start, length, message);
             return Ok(Some(Step::Fault(damage)));
         }
-        if self.compression == Compression::Gzip {
+        self.stop = u64::MAX;
+        if let Some(next) = self.next_if_overrun()? {
+            self.stop = next;
+        } else if self.compression == Compression::Gzip {
             let near = self.window.exactly(self.offset, SMALL_INPUT)?;
             if GZIP_MAGIC.find(&near[1..]).is_some()
                 && let Ok(length) = libdeflate::inflate(near, output, SMALL_OUTPUT)
@@ -123,7 +153,6 @@ impl<'a> Members<'a> {
                 self.offset += length as u64;
                 return Ok(Some(Step::MemberEnd));
             }
-            // A reader's first member may be its last, so little is fetched for it.
             let first = !std::mem::replace(&mut self.is_under_way, true);
             for wanted in first.then_some(FIRST_INPUT).into_iter().chain(WHOLE_INPUTS) {
                 let input = self.window.at_least(self.offset, wanted)?;
@@ -140,10 +169,22 @@ impl<'a> Members<'a> {
         Ok(None)
     }
 
+    /// Where the next member seems to start, if several have run over this one in vain. It may
+    /// be cut as they were, and so is not followed further.
+    fn next_if_overrun(&mut self) -> io::Result<Option<u64>> {
+        let (start, until) = (self.start, self.overruns.used_up_before());
+        if start >= until {
+            return Ok(None);
+        }
+        // Among records, any other member is a compressed payload.
+        let is_record = self.find(start, start + 1, true)?.is_some();
+        self.find(start + 1, until, is_record)
+    }
+
     fn fresh_decoder(&mut self) -> io::Result<()> {
         match &mut self.decoder {
             Some(decoder) => decoder.reset()?,
-            none => *none = Some(Decoder::new(self.compression, self.part.dictionary.as_ref())?),
+            none => *none = Some(Decoder::new(self.compression, &self.layout.dictionary)?),
         }
         Ok(())
     }
@@ -176,17 +217,21 @@ impl<'a> Members<'a> {
         filled: usize,
         output: &mut Vec<u8>,
     ) -> io::Result<Damage> {
-        let (size, failed_at) = (self.part.size(), self.offset);
-        // After a bad checksum the member's end is known, and members inside it are payload.
-        let only_checksum = cause.as_ref().is_some_and(|cause| cause.ends_with(" check"));
-        let next = match self.find(failed_at.max(self.start + 1), failed_at + 5, false)? {
-            Some(next) if only_checksum => next,
-            _ if only_checksum && failed_at + 4 >= size => size,
-            _ => {
+        let (size, failed_at) = (self.window.size(), self.offset);
+        let next = match self.end_after_trailer(cause.is_some())? {
+            Some(end) => end,
+            None if failed_at == self.stop => failed_at,
+            None => {
                 let earliest = failed_at.saturating_sub(OVERRUN).max(self.start + 1);
                 self.find(earliest, size, false)?.unwrap_or(size)
             }
         };
+        // zstd does not say how much of its input it took before an error.
+        let unknown =
+            if self.compression == Compression::Zstd && cause.is_some() { STEP_INPUT } else { 0 };
+        let reached = (failed_at + unknown as u64).min(self.stop).min(size);
+        self.overruns.add(reached);
+        self.wasted += reached.saturating_sub(next);
         if next < failed_at && from == self.start {
             // The decoder took the next members for data: keep only what this one holds.
             output.truncate(filled);
@@ -204,14 +249,27 @@ impl<'a> Members<'a> {
         Ok(Damage::new(kind, from, next - from, format!("the {unit} at {start} {message}")))
     }
 
+    /// Where the gzip member that has just failed ends, if only its trailer is wrong. Its end is
+    /// then known, and members inside it are payload.
+    fn end_after_trailer(&mut self, is_corrupt: bool) -> io::Result<Option<u64>> {
+        let (size, failed_at) = (self.window.size(), self.offset);
+        if !is_corrupt || !self.decoder.as_ref().is_some_and(Decoder::is_in_trailer) {
+            return Ok(None);
+        }
+        // The decoder stops after the CRC, or after the four bytes of length that follow it.
+        let next = self.find(failed_at.max(self.start + 1), failed_at + 5, false)?;
+        Ok(next.or((failed_at + 4 >= size).then_some(size)))
+    }
+
     /// The first offset in `from..until` where a member seems to start.
     /// With `record`, its data must start with a record's header.
     pub fn find(&mut self, mut from: u64, until: u64, record: bool) -> io::Result<Option<u64>> {
         let magic = self.compression.magic();
-        let until = until.min(self.part.size());
+        let until = until.min(self.window.size());
         let mut trial = [0; TRIAL_OUTPUT];
         while from < until {
             let bytes = self.window.exactly(from, STEP_INPUT)?;
+            let bytes = &bytes[..bytes.len().min((until - from) as usize + magic.len())];
             let Some(found) = memmem::find(bytes, magic) else {
                 from += (STEP_INPUT - magic.len()) as u64;
                 continue;
@@ -231,7 +289,7 @@ impl<'a> Members<'a> {
             let progress = decoder.run(self.window.exactly(from, offered)?, &mut trial);
             let data = &trial[..progress.written];
             let sound = progress.ended.is_ok_and(|ended| ended || !data.is_empty());
-            if boundary::starts_record(data, self.part.dialect) || (sound && !record) {
+            if boundary::starts_record(data, self.layout.dialect) || (sound && !record) {
                 return Ok(Some(from));
             }
             from += 1;

@@ -1,8 +1,7 @@
 //! One record: its header and its block.
 
-use crate::{Fields, Oddity, Part, date};
+use crate::{damage::Oddity, date, fields::Fields};
 use std::borrow::Cow;
-use warc::RecordType;
 
 /// The bytes of a file that hold one record and no other.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -42,55 +41,52 @@ impl RecordKind {
         matches!(self, Self::Response | Self::Resource | Self::Revisit | Self::Conversion)
     }
 
-    fn of(fields: &Fields) -> Self {
-        match String::from_utf8_lossy(fields.get("WARC-Type").unwrap_or_default()).into() {
-            RecordType::WarcInfo => Self::Warcinfo,
-            RecordType::Response => Self::Response,
-            RecordType::Resource => Self::Resource,
-            RecordType::Request => Self::Request,
-            RecordType::Metadata => Self::Metadata,
-            RecordType::Revisit => Self::Revisit,
-            RecordType::Conversion => Self::Conversion,
-            RecordType::Continuation => Self::Continuation,
-            RecordType::Unknown(_) => Self::Unknown,
-        }
+    pub(crate) fn of(fields: &Fields) -> Self {
+        use RecordKind::*;
+        let written = fields.get("WARC-Type").unwrap_or_default();
+        [Response, Request, Metadata, Revisit, Resource, Conversion, Warcinfo, Continuation]
+            .into_iter()
+            .find(|kind| written.eq_ignore_ascii_case(kind.name().as_bytes()))
+            .unwrap_or(Unknown)
     }
 }
 
 /// A WARC record, or an ARC record with the WARC header that says the same.
 #[derive(Clone, Debug)]
 pub struct Record<'a> {
-    pub(crate) fields: Fields,
-    kind: RecordKind,
+    pub(crate) fields: Cow<'a, Fields>,
+    pub(crate) kind: RecordKind,
+    pub(crate) is_arc: bool,
     pub(crate) block: Cow<'a, [u8]>,
     /// The block's length in the file, of which `block` may be only the start.
     pub(crate) block_length: u64,
-    span: Option<Span>,
+    pub(crate) span: Option<Span>,
     pub(crate) oddities: Vec<Oddity>,
     pub(crate) payload_limit: usize,
 }
 
-impl<'a> Record<'a> {
-    pub(crate) fn new(
-        fields: Fields,
-        block: Cow<'a, [u8]>,
-        block_length: u64,
-        span: Option<Span>,
-        oddities: Vec<Oddity>,
-        part: &Part,
-    ) -> Self {
-        let (kind, payload_limit) = (RecordKind::of(&fields), part.payload_limit);
-        Self { fields, kind, block, block_length, span, oddities, payload_limit }
-    }
-
+impl Record<'_> {
     /// A copy that outlives the reader's buffer.
     pub fn to_static(&self) -> Record<'static> {
+        self.clone().into_static()
+    }
+
+    pub(crate) fn into_static(self) -> Record<'static> {
         Record {
-            fields: self.fields.clone(),
-            block: Cow::Owned(self.block.to_vec()),
-            oddities: self.oddities.clone(),
-            ..*self
+            fields: Cow::Owned(self.fields.into_owned()),
+            block: Cow::Owned(self.block.into_owned()),
+            kind: self.kind,
+            is_arc: self.is_arc,
+            block_length: self.block_length,
+            span: self.span,
+            oddities: self.oddities,
+            payload_limit: self.payload_limit,
         }
+    }
+
+    /// Whether the file has an ARC header line for it, of which the fields are a translation.
+    pub fn is_arc(&self) -> bool {
+        self.is_arc
     }
 
     /// The record's type.
@@ -132,5 +128,10 @@ impl<'a> Record<'a> {
     /// `WARC-Date` in microseconds since 1970 UTC, if it can be read.
     pub fn timestamp(&self) -> Option<i64> {
         date::parse(self.fields.get("WARC-Date")?)
+    }
+
+    /// A revisit's `WARC-Refers-To-Date`, in the form of [`timestamp`](Self::timestamp).
+    pub fn refers_to_date(&self) -> Option<i64> {
+        date::parse(self.fields.get("WARC-Refers-To-Date")?)
     }
 }

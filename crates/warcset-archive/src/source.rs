@@ -1,6 +1,7 @@
 //! Where an archive's bytes come from.
 
-use std::{fs::File, io, os::unix::fs::FileExt, path::Path, sync::Arc};
+use crate::buffer;
+use std::{fs::File, io, mem, os::unix::fs::FileExt, path::Path, sync::Arc};
 
 /// Bytes of a known size that several threads can read at once.
 pub trait Source: Send + Sync {
@@ -13,7 +14,7 @@ pub trait Source: Send + Sync {
 /// A local file, with the size that it had when it was opened.
 #[derive(Debug)]
 pub struct FileSource {
-    file: File,
+    file: Arc<File>,
     size: u64,
 }
 
@@ -24,11 +25,12 @@ impl FileSource {
         if !path.as_ref().metadata()?.is_file() {
             return Err(io::Error::other("not a regular file"));
         }
-        Self::new(File::open(path)?)
+        let file = File::open(path)?;
+        Ok(Self { size: file.metadata()?.len(), file: Arc::new(file) })
     }
 
-    pub(crate) fn new(file: File) -> io::Result<Self> {
-        Ok(Self { size: file.metadata()?.len(), file })
+    pub(crate) fn shared(file: Arc<File>, size: u64) -> Self {
+        Self { file, size }
     }
 }
 
@@ -85,7 +87,8 @@ pub(crate) fn append(
     Ok(count)
 }
 
-/// Read sizes that start small, as one record may be all that is wanted of a remote file.
+/// Read sizes that start small, as one record may be all that is wanted of a remote file. They
+/// end where a system call costs little beside its copying, and the bytes still fit a core's cache.
 #[derive(Default)]
 pub(crate) struct Refill(usize);
 
@@ -97,8 +100,9 @@ impl Refill {
 }
 
 /// A buffered view that mostly moves forward over a source.
-pub(crate) struct Window<'a> {
-    pub source: &'a dyn Source,
+pub(crate) struct Window {
+    source: Arc<dyn Source>,
+    size: u64,
     start: u64,
     /// Only the first `held` bytes count. The rest is kept, so as not to be zeroed again.
     buffer: Vec<u8>,
@@ -106,9 +110,21 @@ pub(crate) struct Window<'a> {
     refill: Refill,
 }
 
-impl<'a> Window<'a> {
-    pub fn new(source: &'a dyn Source) -> Self {
-        Self { source, start: 0, buffer: Vec::new(), held: 0, refill: Refill::default() }
+impl Drop for Window {
+    fn drop(&mut self) {
+        let used = self.buffer.len();
+        buffer::keep(&buffer::STORED, mem::take(&mut self.buffer), used);
+    }
+}
+
+impl Window {
+    pub fn new(source: Arc<dyn Source>) -> Self {
+        let (size, buffer) = (source.size(), buffer::take(&buffer::STORED));
+        Self { source, size, start: 0, buffer, held: 0, refill: Refill::default() }
+    }
+
+    pub fn size(&self) -> u64 {
+        self.size
     }
 
     /// The bytes from `offset` on: at least `count` of them, unless the source ends first.
@@ -116,7 +132,7 @@ impl<'a> Window<'a> {
         let end = self.start + self.held as u64;
         if !(self.start..=end).contains(&offset) {
             (self.start, self.held, self.refill) = (offset, 0, Refill::default());
-        } else if end >= self.source.size().min(offset + count as u64) {
+        } else if end >= self.size.min(offset + count as u64) {
             return Ok(&self.buffer[(offset - self.start) as usize..self.held]);
         }
         let used = (offset - self.start) as usize;
@@ -125,7 +141,7 @@ impl<'a> Window<'a> {
         // Reading more than is asked for keeps refills rare, whatever the request's size.
         let more = (count + count / 2).saturating_sub(self.held).max(self.refill.next());
         let from = offset + self.held as u64;
-        let goal = self.held + self.source.size().saturating_sub(from).min(more as u64) as usize;
+        let goal = self.held + self.size.saturating_sub(from).min(more as u64) as usize;
         if goal > self.held {
             self.buffer.resize(self.buffer.len().max(goal), 0);
             self.source.read_exact_at(&mut self.buffer[self.held..goal], from)?;

@@ -4,11 +4,21 @@
 //! they are the same.
 
 use crate::{
-    Damage, Part,
+    boundary::is_newline,
+    buffer,
+    damage::Damage,
+    layout::Layout,
     members::{Members, Step},
-    source::{self, Refill},
+    source::{self, Refill, Source},
 };
-use std::{collections::VecDeque, io};
+use std::{
+    collections::{BTreeMap, VecDeque},
+    io, mem,
+    sync::Arc,
+};
+
+/// A run of newlines is remembered from this length on: far longer than any real trailer.
+const LONG_BLANK: u64 = 256;
 
 /// A member that holds data.
 #[derive(Clone, Copy)]
@@ -25,12 +35,17 @@ pub(crate) struct MemberEnd {
     pub sound: bool,
     /// Whether a new stream could start at this member or the next.
     pub seekable: bool,
+    /// Whether a new stream that started at the next would also go on as this one does.
+    pub resumable: bool,
 }
 
-pub(crate) struct Stream<'a> {
-    part: &'a Part,
-    decoder: Option<Members<'a>>,
+pub(crate) struct Stream {
+    source: Arc<dyn Source>,
+    decoder: Option<Members>,
     buffer: Vec<u8>,
+    most_buffered: usize,
+    /// The starts of long runs of newlines, by their ends. Many false lengths may point into one.
+    blanks: BTreeMap<u64, u64>,
     /// The position of the buffer's first byte.
     base: u64,
     members: VecDeque<Member>,
@@ -40,12 +55,24 @@ pub(crate) struct Stream<'a> {
     refill: Refill,
 }
 
-impl<'a> Stream<'a> {
-    pub fn new(part: &'a Part, offset: u64) -> Self {
+impl Drop for Stream {
+    fn drop(&mut self) {
+        buffer::keep(&buffer::DECOMPRESSED, mem::take(&mut self.buffer), self.most_buffered);
+    }
+}
+
+impl Stream {
+    pub fn new(layout: &Layout, offset: u64) -> Self {
+        let mut buffer = buffer::take(&buffer::DECOMPRESSED);
+        buffer.clear();
         Self {
-            part,
-            decoder: part.compression.map(|compression| Members::new(part, compression, offset)),
-            buffer: Vec::new(),
+            source: layout.source.clone(),
+            decoder: layout
+                .compression
+                .map(|compression| Members::new(layout, compression, offset)),
+            buffer,
+            most_buffered: 0,
+            blanks: BTreeMap::new(),
             base: offset,
             members: VecDeque::new(),
             gap: None,
@@ -73,6 +100,32 @@ impl<'a> Stream<'a> {
         self.buffer.get((position - self.base) as usize..).unwrap_or_default()
     }
 
+    /// The bytes that were decompressed, or run over, for members that then failed.
+    pub fn wasted(&self) -> u64 {
+        self.decoder.as_ref().map_or(0, |members| members.wasted)
+    }
+
+    /// The position after the newlines in `from..until`, which is buffered.
+    pub fn after_newlines(&mut self, from: u64, until: u64) -> u64 {
+        let (mut start, mut at) = (from, from);
+        loop {
+            let known = self.blanks.range(at..).next().map(|(&end, &start)| start..end);
+            let stop = known.as_ref().map_or(until, |known| known.start.clamp(at, until));
+            let bytes = self.from(at).iter().take((stop - at) as usize);
+            at += bytes.take_while(|&&byte| is_newline(byte)).count() as u64;
+            let Some(known) = known.filter(|known| known.start <= at) else { break };
+            self.blanks.remove(&known.end);
+            (start, at) = (start.min(known.start), known.end);
+            if at >= until {
+                break;
+            }
+        }
+        if at - start >= LONG_BLANK {
+            self.blanks.insert(at, start);
+        }
+        at.min(until)
+    }
+
     /// Up to `count` bytes from `position`; fewer only at a gap or the end.
     pub fn peek(&mut self, position: u64, count: usize) -> io::Result<&[u8]> {
         self.fill(position + count as u64)?;
@@ -98,11 +151,12 @@ impl<'a> Stream<'a> {
         let before = self.end();
         let Some(decoder) = &mut self.decoder else {
             self.ended =
-                source::append(&*self.part.source, before, self.refill.next(), &mut self.buffer)?
-                    == 0;
+                source::append(&*self.source, before, self.refill.next(), &mut self.buffer)? == 0;
+            self.most_buffered = self.most_buffered.max(self.buffer.len());
             return Ok(true);
         };
         let step = decoder.step(&mut self.buffer)?;
+        self.most_buffered = self.most_buffered.max(self.buffer.len());
         let position = self.base + self.buffer.len() as u64;
         if position > before && self.members.back().is_none_or(|last| last.end.is_some()) {
             self.members.push_back(Member { position: before, offset: decoder.start, end: None });
@@ -111,7 +165,9 @@ impl<'a> Stream<'a> {
             && let Some(open) = self.members.back_mut().filter(|last| last.end.is_none())
         {
             let (sound, seekable) = (matches!(step, Step::MemberEnd), decoder.seekable);
-            open.end = Some(MemberEnd { position, offset: decoder.offset, sound, seekable });
+            let resumable = sound && decoder.is_resumable();
+            open.end =
+                Some(MemberEnd { position, offset: decoder.offset, sound, seekable, resumable });
         }
         match step {
             Step::Fault(damage) => self.gap = Some(damage),
@@ -136,6 +192,9 @@ impl<'a> Stream<'a> {
         while self.members.front().is_some_and(done) {
             self.members.pop_front();
         }
+        while let Some(blank) = self.blanks.first_entry().filter(|blank| *blank.key() < position) {
+            blank.remove();
+        }
         // Moving no more than is dropped keeps the copying linear.
         let used = (position.saturating_sub(self.base) as usize).min(self.buffer.len());
         if used >= self.buffer.len() - used {
@@ -146,7 +205,7 @@ impl<'a> Stream<'a> {
 
     /// Moves on to `position` without keeping what lies between. False if it cannot be reached.
     pub fn skip_to(&mut self, position: u64) -> io::Result<bool> {
-        if self.is_plain() && (self.end()..=self.part.size()).contains(&position) {
+        if self.is_plain() && (self.end()..=self.source.size()).contains(&position) {
             self.buffer.clear();
             self.base = position;
         }

@@ -1,133 +1,190 @@
-//! WACZ: archives inside a ZIP file.
+//! WACZ: archives, or whole WACZs, inside a ZIP file.
 
-use crate::{Damage, DamageKind, Part, Source, source::Slice};
-use flate2::read::DeflateDecoder;
-use std::{
-    io::{self, BufReader, Read, Seek, SeekFrom},
-    sync::Arc,
+use crate::{
+    damage::{Damage, DamageKind},
+    limits,
+    part::Part,
+    recognise,
+    source::{Source, Window},
+    zip_file::{self, Entry, Storage, Unpacker},
 };
-use zip::{CompressionMethod, ZipArchive, result::ZipError};
+use serde::Deserialize;
+use std::{collections::BTreeSet, io, sync::Arc};
 
-pub(crate) const MAGIC: &[u8] = b"PK\x03\x04";
-const SUFFIXES: [&str; 6] = [".warc", ".warc.gz", ".warc.zst", ".arc", ".arc.gz", ".arc.zst"];
+const ARCHIVE_SUFFIXES: [&str; 6] =
+    [".warc", ".warc.gz", ".warc.zst", ".arc", ".arc.gz", ".arc.zst"];
+const MANIFEST: &str = "datapackage.json";
 
 /// The archives in a WACZ, wherever they are in it, and what kept any from being opened.
 pub(crate) fn open(source: &Arc<dyn Source>) -> io::Result<(Vec<Part>, Vec<Damage>)> {
-    let bad =
-        |offset, length, message| Damage::new(DamageKind::BadContainer, offset, length, message);
-    let entries = match entries(source) {
-        Ok(entries) => entries,
-        Err(ZipError::Io(error)) if error.kind() != io::ErrorKind::UnexpectedEof => {
-            return Err(error);
-        }
-        Err(error) => {
-            // Archives are stored in a WACZ as they are, so records can be found without its directory.
-            let damage = bad(0, 0, format!("the ZIP directory cannot be read: {error}"));
-            return Ok((Vec::from_iter(Part::open(source.clone(), None)?), vec![damage]));
-        }
-    };
-    let (mut parts, mut damage) = (Vec::new(), Vec::new());
-    for Entry { name, method, start, size } in entries {
-        let size = size.min(source.size().saturating_sub(start));
-        let stored: Arc<dyn Source> = Arc::new(Slice { source: source.clone(), start, size });
-        let mut lost = |cause: &str| damage.push(bad(start, size, format!("{name} {cause}")));
-        let member = if method == CompressionMethod::STORE {
-            stored
-        } else if method == CompressionMethod::DEFLATE {
-            let (inflated, is_whole) = inflate(stored)?;
-            if !is_whole {
-                lost("is cut or corrupt");
-            }
-            inflated
-        } else {
-            lost("is neither stored nor deflated");
-            continue;
-        };
-        match Part::open(member, Some(name.clone()))? {
-            Some(part) => parts.push(part),
-            None => lost("is not a WARC or ARC file"),
-        }
+    let unpacker = Unpacker::new(source.size());
+    let mut wacz = Wacz { parts: Vec::new(), damage: Vec::new(), unpacker };
+    let not_an_archive = |cause: &str| io::Error::new(io::ErrorKind::InvalidData, cause);
+    if !wacz.add_package(source, None)? {
+        return Err(not_an_archive("a ZIP file, but not a WACZ"));
     }
-    Ok((parts, damage))
+    if wacz.parts.is_empty() {
+        if let Some(damage) = wacz.damage.first() {
+            return Err(not_an_archive(&damage.message));
+        }
+        wacz.report(None, "the WACZ holds no WARC file".into());
+    }
+    Ok((wacz.parts, wacz.damage))
 }
 
-struct Entry {
+struct Wacz {
+    parts: Vec<Part>,
+    damage: Vec<Damage>,
+    unpacker: Unpacker,
+}
+
+/// A ZIP member, named from the outermost file.
+struct Member {
     name: String,
-    method: CompressionMethod,
-    start: u64,
-    size: u64,
-}
-
-fn entries(source: &Arc<dyn Source>) -> Result<Vec<Entry>, ZipError> {
-    let mut zip = ZipArchive::new(BufReader::new(Cursor { source: source.clone(), offset: 0 }))?;
-    let (mut entries, mut is_wacz) = (Vec::new(), false);
-    for index in 0..zip.len() {
-        let file = zip.by_index_raw(index)?;
-        let name = String::from_utf8_lossy(file.name_raw()).into_owned();
-        is_wacz |= name.ends_with("datapackage.json") || name.ends_with("webarchive.yaml");
-        // macOS adds a `._` file of attributes for each real one.
-        let is_fork = name.starts_with("__MACOSX/");
-        if !is_fork && SUFFIXES.iter().any(|suffix| name.to_ascii_lowercase().ends_with(suffix)) {
-            let start = file.data_start().ok_or(ZipError::FileNotFound)?;
-            entries.push(Entry {
-                name,
-                method: file.compression(),
-                start,
-                size: file.compressed_size(),
-            });
-        }
-    }
-    if entries.is_empty() && !is_wacz {
-        let cause = "a ZIP file, but not a WACZ";
-        return Err(io::Error::new(io::ErrorKind::InvalidData, cause).into());
-    }
-    entries.sort_by(|a, b| a.name.cmp(&b.name));
-    Ok(entries)
-}
-
-/// A deflated member cannot be read at an offset, so it goes to an unnamed temporary file.
-fn inflate(stored: Arc<dyn Source>) -> io::Result<(Arc<dyn Source>, bool)> {
-    let mut file = tempfile::tempfile()?;
-    let mut decoder = DeflateDecoder::new(Cursor { source: stored, offset: 0 });
-    let is_whole = match io::copy(&mut decoder, &mut file) {
-        Ok(_) => true,
-        Err(error)
-            if matches!(
-                error.kind(),
-                io::ErrorKind::InvalidInput | io::ErrorKind::UnexpectedEof
-            ) =>
-        {
-            false
-        }
-        Err(error) => return Err(error),
-    };
-    Ok((Arc::new(crate::FileSource::new(file)?), is_whole))
-}
-
-struct Cursor {
-    source: Arc<dyn Source>,
+    depth: usize,
+    /// The bytes of the outermost file that hold it, or the WACZ that it is in.
     offset: u64,
+    length: u64,
 }
 
-impl Read for Cursor {
-    fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
-        let count = self.source.size().saturating_sub(self.offset).min(buffer.len() as u64);
-        if count > 0 {
-            self.source.read_exact_at(&mut buffer[..count as usize], self.offset)?;
-        }
-        self.offset += count;
-        Ok(count as usize)
-    }
-}
-
-impl Seek for Cursor {
-    fn seek(&mut self, to: SeekFrom) -> io::Result<u64> {
-        let offset = match to {
-            SeekFrom::Start(offset) => Some(offset),
-            SeekFrom::End(delta) => self.source.size().checked_add_signed(delta),
-            SeekFrom::Current(delta) => self.offset.checked_add_signed(delta),
+impl Wacz {
+    fn report(&mut self, member: Option<&Member>, cause: String) {
+        let (offset, length, message) = match member {
+            Some(member) => (member.offset, member.length, format!("{} {cause}", member.name)),
+            None => (0, 0, cause),
         };
-        self.offset = offset.ok_or(io::ErrorKind::UnexpectedEof)?;
-        Ok(self.offset)
+        self.damage.push(Damage::new(DamageKind::BadContainer, offset, length, message));
     }
+
+    /// Adds what a ZIP file holds. False if it is no WACZ.
+    fn add_package(
+        &mut self,
+        source: &Arc<dyn Source>,
+        outer: Option<&Member>,
+    ) -> io::Result<bool> {
+        let fault =
+            |cause: String| if outer.is_some() { format!("is damaged: {cause}") } else { cause };
+        let entries = match zip_file::entries(source)? {
+            Ok(entries) => entries,
+            Err(error) => {
+                // Archives are stored in a WACZ as they are, so records can be found without it.
+                self.report(outer, fault(format!("the ZIP directory cannot be read: {error}")));
+                let name = outer.map(|outer| outer.name.as_str().into());
+                let layout = recognise::layout(source.clone())?;
+                self.parts.extend(layout.map(|layout| Part { name, layout, crc: None }));
+                return Ok(true);
+            }
+        };
+        let mut names = BTreeSet::new();
+        for entry in entries.iter().filter(|entry| holds_records(&entry.name)) {
+            // A ZIP file may give one name to several members. They come one after another.
+            let copies = names.len();
+            let is_new = names.insert(entry.name.clone());
+            let name = if is_new { entry.name.clone() } else { format!("{}#{copies}", entry.name) };
+            names.insert(name.clone());
+            let member = match outer {
+                Some(outer) => Member {
+                    name: format!("{}#{name}", outer.name),
+                    depth: outer.depth + 1,
+                    ..*outer
+                },
+                None => Member { name, depth: 1, offset: entry.start, length: entry.size },
+            };
+            self.add_member(source, entry, &member)?;
+        }
+        let manifests = entries.iter().filter(|entry| file_name(&entry.name) == MANIFEST);
+        let manifest = manifests.min_by_key(|entry| entry.name.len());
+        if let Some(manifest) = manifest {
+            match zip_file::read(source, manifest, limits::MANIFEST)? {
+                Ok(json) => {
+                    let folder = &manifest.name[..manifest.name.len() - MANIFEST.len()];
+                    for path in missing(&json, folder, &entries) {
+                        let cause = format!("{MANIFEST} lists {path}, which the ZIP file lacks");
+                        self.report(outer, fault(cause));
+                    }
+                }
+                Err(cause) => self.report(outer, fault(format!("{MANIFEST} {cause}"))),
+            }
+        }
+        let is_draft = entries.iter().any(|entry| entry.name.ends_with("webarchive.yaml"));
+        Ok(!names.is_empty() || manifest.is_some() || is_draft)
+    }
+
+    fn add_member(
+        &mut self,
+        zip: &Arc<dyn Source>,
+        entry: &Entry,
+        member: &Member,
+    ) -> io::Result<()> {
+        let (source, crc) = match entry.storage {
+            Storage::Stored => (entry.bytes(zip), Some(entry.crc)),
+            Storage::Deflated => {
+                let (source, fault) = self.unpacker.unpack(zip, entry)?;
+                fault.into_iter().for_each(|fault| self.report(Some(member), fault.into()));
+                (source, None)
+            }
+            Storage::Unreadable(cause) => {
+                self.report(Some(member), cause.into());
+                return Ok(());
+            }
+        };
+        let before = (self.parts.len(), self.damage.len());
+        let cause = if !Window::new(source.clone()).exactly(0, 4)?.starts_with(zip_file::MAGIC) {
+            let name = Some(member.name.as_str().into());
+            self.parts.extend(recognise::layout(source)?.map(|layout| Part { name, layout, crc }));
+            if self.parts.len() > before.0 {
+                return Ok(());
+            }
+            "is not a WARC or ARC file"
+        } else if member.depth >= limits::WACZ_DEPTH {
+            "is nested too deep"
+        } else if !self.add_package(&source, Some(member))? {
+            "is a ZIP file, but not a WACZ"
+        } else if (self.parts.len(), self.damage.len()) == before {
+            "holds no WARC file"
+        } else {
+            return Ok(());
+        };
+        self.report(Some(member), cause.into());
+        Ok(())
+    }
+}
+
+fn holds_records(path: &str) -> bool {
+    let name = path.to_ascii_lowercase();
+    // macOS adds a `._` file of attributes for each real one.
+    !path.starts_with("__MACOSX/")
+        && (name.ends_with(".wacz") || ARCHIVE_SUFFIXES.iter().any(|suffix| name.ends_with(suffix)))
+}
+
+fn file_name(path: &str) -> &str {
+    path.rsplit(['/', '\\']).next().unwrap_or(path)
+}
+
+#[derive(Deserialize)]
+struct Manifest {
+    resources: Vec<Resource>,
+}
+
+#[derive(Deserialize)]
+struct Resource {
+    #[serde(default)]
+    path: serde_json::Value,
+}
+
+/// The archives that the manifest in `folder` lists and the ZIP file lacks.
+fn missing(json: &[u8], folder: &str, entries: &[Entry]) -> Vec<String> {
+    let json = json.strip_prefix("\u{FEFF}".as_bytes()).unwrap_or(json);
+    // One that is not in the standard's form promises nothing.
+    let Ok(Manifest { resources }) = serde_json::from_slice(json) else { return Vec::new() };
+    let paths = resources.iter().filter_map(|resource| resource.path.as_str());
+    let listed: BTreeSet<&str> = paths.filter(|path| holds_records(path)).collect();
+    let held: BTreeSet<&str> = entries
+        .iter()
+        .map(|entry| entry.name.strip_prefix(folder).unwrap_or(&entry.name))
+        .collect();
+    // A path may be written otherwise than its member's name: with `./`, or as a URL.
+    let unlisted: BTreeSet<&str> = held.difference(&listed).map(|path| file_name(path)).collect();
+    let missing = listed.difference(&held).filter(|path| !unlisted.contains(file_name(path)));
+    missing.map(|&path| path.to_owned()).collect()
 }

@@ -116,7 +116,6 @@ fn a_wacz_holds_archives_at_any_path() {
         Vec::from_iter(parts),
         [("archive/a.warc.gz", "a".into()), ("other/b.warc", "b".into())]
     );
-    assert!(open(zip(&[("datapackage.json", b"{}".into())])).parts().is_empty());
 }
 
 #[test]

@@ -92,7 +92,7 @@ proptest! {
         let record = first(record(RESPONSE, [head.as_bytes(), &body].concat()));
         let content = record.content();
         let http = content.http.unwrap();
-        prop_assert_eq!((http.status, &*content.payload.unwrap()), (Some(status), &*body));
+        prop_assert_eq!((http.status, &*content.as_served.or(content.payload).unwrap()), (Some(status), &*body));
         for (name, value) in &fields {
             prop_assert!(http.fields.all(name).any(|found| found == value.as_bytes()));
         }
