@@ -1,65 +1,84 @@
-//! Undoes double encoding, and decodes each stretch of a mixed body by its own encoding.
+//! The text that an author meant, where no one decoder gives it.
 
 use crate::{
-    Charset, Finding, Resource, Settings, Text, analyze,
-    encoding::Output,
-    findings::{double, mixed},
-    search::non_ascii_runs,
+    Charset, Kind, Resource, Settings, Text, analyze,
+    repair::{self, DECODE_CESU_8, Repaired, mixed},
 };
-use std::{borrow::Cow, ops::Range};
+use std::borrow::Cow;
 
-/// How many times over a text may have been encoded.
-const MOST_ROUNDS: usize = 3;
-
-/// The text of `resource`, repaired as its findings call for. Sound text is as
-/// [`Charset::decode`] gives it. `None` if there is no decoder.
-pub fn repair<'a>(resource: &Resource<'a>, analysis: &Text) -> Option<Cow<'a, str>> {
-    let has = |finding| analysis.findings.contains(&finding);
-    let charset = analysis.decision.charset;
-    let mut text = match has(Finding::MixedEncoding) {
-        true => decode_mixed(resource, charset).into(),
-        false => charset.decode(resource.body)?.text,
-    };
-    for _ in (0..MOST_ROUNDS).filter(|_| has(Finding::DoubleEncoded) || has(Finding::MixedEncoding))
-    {
-        let Some(repaired) = double::undo_all(&text) else { break };
-        text = repaired.into();
-    }
-    Some(text)
+/// A span of text that a repair changes.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct RepairedSpan {
+    /// As it was decoded.
+    pub before: String,
+    /// As it is repaired.
+    pub after: String,
+    /// The names of the steps between the two, such as `encode:windows-1252` and `decode:UTF-8`.
+    pub steps: Vec<String>,
 }
 
-fn decode_mixed(resource: &Resource, charset: Charset) -> String {
-    let body = Charset::UTF_8.without_bom(resource.body);
-    let is_valid = |run: &Range<usize>| str::from_utf8(&body[run.clone()]).is_ok();
-    // The UTF-8 stretches are blanked, so that the rest speaks for itself.
-    let mut rest = body.to_vec();
-    let is_utf8 = |run: &Range<usize>| {
-        if charset == Charset::UTF_8 {
-            is_valid(run)
-        } else {
-            mixed::is_utf8_stretch(body, run, charset)
-        }
-    };
-    non_ascii_runs(body).filter(is_utf8).for_each(|run| rest[run].fill(b' '));
-    let found = analyze(&Resource { body: &rest, ..resource.clone() }, &Settings::default()).text;
-    let is_legacy = |found: &Charset| {
-        !matches!(*found, Charset::UTF_8 | Charset::US_ASCII) && found.has_decoder()
-    };
-    let legacy =
-        found.map(|text| text.decision.charset).filter(is_legacy).unwrap_or(Charset::WINDOWS_1252);
+/// The text of `resource`, with its mojibake, mixed encodings and font encodings repaired. Sound
+/// text is as [`Charset::decode`] gives it. `None` if there is no decoder.
+pub fn repair<'a>(resource: &Resource<'a>, analysis: &Text) -> Option<Cow<'a, str>> {
+    let (text, step) = decode(resource, analysis)?;
+    let body = step.is_none().then_some(resource.body);
+    Some(Repaired::of(text, body, analysis.decision.charset, analysis.evidence.kind, false).text)
+}
 
-    let (mut output, mut done) = (Output::default(), 0);
-    // A short run that is valid either way goes with the run before it.
-    let mut in_utf8 = charset == Charset::UTF_8;
-    for run in non_ascii_runs(body) {
-        in_utf8 = is_valid(&run)
-            && (in_utf8 || legacy.is_latin() || mixed::is_utf8_stretch(body, &run, legacy));
-        if in_utf8 {
-            legacy.decode_into(&body[done..run.start], &mut output);
-            Charset::UTF_8.decode_into(&body[run.clone()], &mut output);
-            done = run.end;
-        }
+/// Repairs plain text. Sound text comes back borrowed.
+///
+/// ```
+/// use warcset_charset::repair_text;
+///
+/// assert_eq!(repair_text("Viele GrÃ¼ÃŸe aus KÃ¶ln"), "Viele Grüße aus Köln");
+/// assert_eq!(repair_text("Γ(1/2) = √π"), "Γ(1/2) = √π");
+/// ```
+pub fn repair_text(text: &str) -> Cow<'_, str> {
+    Repaired::of(text.into(), None, Charset::UTF_8, Kind::Text, false).text
+}
+
+/// What [`repair`] changes, in the order of the text. The lines of a mixed body that are decoded
+/// anew come first.
+pub fn repairs(resource: &Resource, analysis: &Text) -> Vec<RepairedSpan> {
+    let charset = analysis.decision.charset;
+    let Some((text, step)) = decode(resource, analysis) else { return Vec::new() };
+    let mut spans = Vec::new();
+    if let Some(step) = step
+        && let Some(plain) = charset.decode(resource.body)
+    {
+        let lines = plain.text.lines().zip(text.lines()).filter(|(before, after)| before != after);
+        spans.extend(lines.map(|(before, after)| RepairedSpan {
+            before: before.into(),
+            after: after.into(),
+            steps: vec![step.into()],
+        }));
     }
-    legacy.decode_into(&body[done..], &mut output);
-    output.text
+    let body = step.is_none().then_some(resource.body);
+    let repaired = Repaired::of(Cow::Borrowed(&text), body, charset, analysis.evidence.kind, true);
+    spans.extend(repaired.changes.into_iter().map(|change| RepairedSpan {
+        before: text[change.before].into(),
+        after: repaired.text[change.after].into(),
+        steps: change.steps.into_iter().map(String::from).collect(),
+    }));
+    spans
+}
+
+/// The text, and the step that gave it if the decided charset did not.
+fn decode<'a>(
+    resource: &Resource<'a>,
+    analysis: &Text,
+) -> Option<(Cow<'a, str>, Option<&'static str>)> {
+    let (body, charset) = (resource.body, analysis.decision.charset);
+    let decide = |rest: &[u8]| {
+        let resource = Resource { body: rest, ..resource.clone() };
+        analyze(&resource, &Settings::default()).text.map(|text| text.decision.charset)
+    };
+    let step = repair::decoding_step(body, &analysis.evidence, charset);
+    let text = match step {
+        None => charset.decode(body)?.text,
+        Some(DECODE_CESU_8) => Charset::CESU_8.decode(body)?.text,
+        Some(_) => mixed::decode(body, charset, decide).into(),
+    };
+    Some((text, step))
 }

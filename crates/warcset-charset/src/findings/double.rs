@@ -1,11 +1,7 @@
 //! UTF-8 that was read as a single-byte encoding and encoded again.
 
-use crate::{
-    Charset, model,
-    search::{non_ascii_run, non_ascii_runs},
-    vector::finder,
-};
-use std::{cmp::Reverse, collections::BTreeSet, sync::LazyLock};
+use crate::{Charset, model, search::non_ascii_run, vector::finder};
+use std::sync::LazyLock;
 
 /// The encodings that UTF-8 is mistaken for, each as a sorted map from character to byte.
 static MISREADINGS: LazyLock<Vec<Vec<(char, u8)>>> = LazyLock::new(|| {
@@ -55,36 +51,6 @@ fn stretches(text: &str) -> impl Iterator<Item = (usize, String)> {
 
 pub(super) fn is_double_encoded(text: &str) -> bool {
     stretches(text).next().is_some()
-}
-
-/// Undoes one round of double encoding, if there is any. The sure stretches show the misreading
-/// and the scripts; any run that fits those is repaired, however short.
-pub(crate) fn undo_all(text: &str) -> Option<String> {
-    let script = |character: char| match character {
-        ..'\u{250}' | '\u{1E00}'..'\u{2E80}' => 0,
-        '\u{2E80}'.. => u32::MAX,
-        other => u32::from(other) >> 7,
-    };
-    let (mut misreadings, mut scripts) = ([0usize; 6], BTreeSet::from([0]));
-    for (misreading, original) in stretches(text) {
-        misreadings[misreading] += 1;
-        scripts.extend(original.chars().map(script));
-    }
-    let mut likeliest: Vec<usize> =
-        (0..misreadings.len()).filter(|&at| misreadings[at] > 0).collect();
-    likeliest.sort_by_key(|&at| Reverse(misreadings[at]));
-    let (mut repaired, mut done) = (String::new(), 0);
-    for run in non_ascii_runs(text.as_bytes()).take_while(|_| !likeliest.is_empty()) {
-        let mut originals =
-            likeliest.iter().filter_map(|&at| undo(&text[run.clone()], &MISREADINGS[at]));
-        if let Some(original) =
-            originals.find(|original| original.chars().all(|c| scripts.contains(&script(c))))
-        {
-            repaired.extend([&text[done..run.start], &original]);
-            done = run.end;
-        }
-    }
-    (done > 0).then(|| repaired + &text[done..])
 }
 
 fn undo(run: &str, map: &[(char, u8)]) -> Option<String> {

@@ -1,0 +1,215 @@
+//! Which words of a line read as no language, and which legacy chains could be the cause.
+
+use super::{
+    characters::{Character, LanguageSet, NAMED, languages, likely_languages},
+    code_pages::{CODE_PAGES, ISO_8859_1},
+    legacy::{self, decode, encode},
+    proposal::{Chain, non_ascii_words},
+    scorer::{Scorer, length},
+    survey::Survey,
+};
+use crate::{
+    Charset,
+    model::{Cost, NAT},
+};
+use std::sync::LazyLock;
+
+/// A line is sound if its first few non-ASCII words cost at most this for each letter.
+const SOUND_LINE: Cost = 36;
+const LINE_SAMPLE: usize = 32;
+/// A word is odd if it costs more than this for each letter, in every language.
+const ODD_WORD: Cost = 38;
+/// This many bytes of odd words choose the chains.
+const ODD_SAMPLE: usize = 72;
+/// Rarer code pages are not tried as the wrong one, nor rarer encodings as the right one.
+const RAREST_WRONG: Cost = 6 * NAT;
+const RAREST_RIGHT: Cost = 7 * NAT;
+/// So many chains with the commonest letters go on to the trigrams, and so many to the whole line.
+const SHORTLIST: usize = 8;
+const FINALISTS: usize = 3;
+/// What the odd words alone must gain for that.
+const LEAST_GAIN: Cost = 6 * NAT;
+/// What a letter of another script costs next to an ASCII one.
+const MIXED_SCRIPTS: Cost = 16 * NAT;
+
+/// An encoding that an author may have used.
+struct Original {
+    charset: Charset,
+    languages: LanguageSet,
+    prior: Cost,
+}
+
+/// The encodings of fonts are left to `fonts`, which knows where they apply.
+static ORIGINALS: LazyLock<Vec<Original>> = LazyLock::new(|| {
+    let mut originals: Vec<Original> = Vec::new();
+    for (bit, language) in languages(*NAMED) {
+        let is_of_fonts = matches!(language.tag(), Some("ta" | "hy" | "ka" | "vi"));
+        for &(charset, cost) in &language.encodings {
+            let has_decoder =
+                charset.is_standard() || (charset.single_bytes().is_some() && !is_of_fonts);
+            if cost > RAREST_RIGHT || !has_decoder {
+                continue;
+            }
+            let prior = (language.prior + cost) / 2;
+            match originals.iter_mut().find(|original| original.charset == charset) {
+                Some(known) => {
+                    (known.languages, known.prior) = (known.languages | bit, known.prior.min(prior))
+                }
+                None => originals.push(Original { charset, languages: bit, prior }),
+            }
+        }
+    }
+    originals.sort_by_key(|original| original.prior);
+    originals
+});
+
+/// The languages that are written in an encoding.
+pub(super) fn languages_of(charset: Charset) -> LanguageSet {
+    ORIGINALS.iter().find(|original| original.charset == charset).map_or(0, |found| found.languages)
+}
+
+fn start_of(word: &str, bytes: usize) -> &str {
+    &word[..word.floor_char_boundary(bytes)]
+}
+
+/// The first odd words of a line. `language` is tried first, and becomes the one that fitted.
+pub(super) fn odd_words<'a>(
+    line: &'a str,
+    survey: &Survey,
+    language: &mut LanguageSet,
+    scorer: &mut Scorer,
+) -> Vec<&'a str> {
+    let mut words = non_ascii_words(line).map(|word| &line[word]);
+    let mut fits = |text: &str, candidates: LanguageSet, limit: Cost| {
+        let found = scorer.fits(text, *language, candidates, limit * length(text));
+        found.inspect(|&found| *language = found).is_some()
+    };
+    if survey.languages == LanguageSet::MAX && !survey.has_rare_symbol {
+        return Vec::new();
+    }
+    if survey.languages != 0 && !survey.has_rare_symbol {
+        let mut sample = String::with_capacity(LINE_SAMPLE + 1);
+        for word in non_ascii_words(line).map(|word| &line[word]) {
+            if !sample.is_empty() && sample.len() + word.len() > LINE_SAMPLE {
+                break;
+            }
+            sample.extend([start_of(word, LINE_SAMPLE), " "]);
+        }
+        if fits(sample.trim_end(), survey.languages, SOUND_LINE) {
+            return Vec::new();
+        }
+    }
+    let (mut odd, mut room) = (Vec::new(), ODD_SAMPLE);
+    while let Some(word) = words.next().filter(|_| room >= 8) {
+        let word = start_of(word, room);
+        if !odd.contains(&word) && !fits(word, likely_languages(word) | !*NAMED, ODD_WORD) {
+            odd.push(word);
+            room -= word.len();
+        }
+    }
+    odd
+}
+
+/// The chains under which the odd words read best.
+pub(super) fn chains(odd: &[&str], scorer: &mut Scorer) -> Vec<Chain> {
+    let (mut shortlist, mut tried) = (Vec::new(), Vec::new());
+    let (mut bytes, mut text) = (Vec::new(), String::new());
+    for page in
+        CODE_PAGES.iter().filter(|page| page.prior <= RAREST_WRONG && page.index != ISO_8859_1)
+    {
+        let mut source = String::new();
+        bytes.clear();
+        for word in odd {
+            let start = bytes.len();
+            match encode(word, page, &mut bytes) {
+                Some(()) => {
+                    bytes.push(b' ');
+                    source.extend([word, " "]);
+                }
+                None => bytes.truncate(start),
+            }
+        }
+        if 2 * source.len() <= odd.iter().map(|word| word.len()).sum() || tried.contains(&bytes) {
+            continue;
+        }
+        tried.push(bytes.clone());
+        let before: Cost = source.split(' ').map(|word| 7 * NAT * (length(word) - 1)).sum();
+        for original in ORIGINALS.iter().filter(|original| original.charset != page.charset) {
+            if let Some(characters) = original.charset.single_bytes()
+                && letters(bytes.iter().map(|&byte| characters[usize::from(byte)]), original)
+                    .is_none()
+            {
+                continue;
+            }
+            text.clear();
+            if decode(&bytes, original.charset, &mut text).is_some()
+                && text != source
+                && let Some((cost, languages)) = letters(text.chars(), original)
+            {
+                let mixed = if legacy::mixes_scripts(&text) { MIXED_SCRIPTS } else { 0 };
+                let prior = page.prior + original.prior;
+                let chain = Chain { wrong: page.index, right: original.charset };
+                shortlist.push((
+                    cost + mixed + prior - before,
+                    prior,
+                    chain,
+                    languages,
+                    source.clone(),
+                    text.clone(),
+                ));
+            }
+        }
+    }
+    shortlist.sort_by_key(|entry| entry.0);
+    let mut finalists: Vec<(Cost, Chain, &str)> = Vec::new();
+    let mut costs: Vec<(&str, Cost)> = Vec::new();
+    for (_, prior, chain, languages, source, text) in &shortlist {
+        if finalists.len() == SHORTLIST {
+            break;
+        } else if finalists.iter().any(|finalist| finalist.2 == text) {
+            continue;
+        }
+        let before =
+            costs.iter().find(|known| known.0 == source).map(|known| known.1).unwrap_or_else(
+                || {
+                    let words = source.split_terminator(' ');
+                    let cost = words
+                        .map(|word| {
+                            scorer
+                                .cost(word, 0, Scorer::rivals(word, ""))
+                                .min(legacy::listing_cost(word))
+                        })
+                        .sum();
+                    costs.push((source, cost));
+                    cost
+                },
+            );
+        finalists.push((before - scorer.cost(text, *languages, 0) - prior, *chain, text));
+    }
+    finalists.sort_by_key(|finalist| -finalist.0);
+    let finalists =
+        finalists.into_iter().take(FINALISTS).filter(|finalist| finalist.0 >= LEAST_GAIN);
+    finalists.map(|finalist| finalist.1).collect()
+}
+
+/// What characters cost out of context, and the encoding's languages that write nearly all of them.
+fn letters(text: impl Iterator<Item = char>, original: &Original) -> Option<(Cost, LanguageSet)> {
+    let (mut cost, mut languages, mut strangers) = (0, original.languages, 0);
+    for (count, character) in text.enumerate() {
+        if character.is_ascii() {
+            cost += if character == ' ' { 0 } else { 3 * NAT };
+            continue;
+        }
+        let known = Character::of(character);
+        cost += known.cost;
+        if languages & known.languages != 0 && known.cost < 14 * NAT {
+            languages &= known.languages;
+        } else {
+            strangers += 1;
+            if strangers > count / 12 {
+                return None;
+            }
+        }
+    }
+    Some((cost, languages))
+}

@@ -1,0 +1,57 @@
+//! What one vector pass over a text's non-ASCII characters gives reason to look into.
+
+use super::mojibake;
+use crate::{
+    search::{non_ascii_run, non_ascii_runs},
+    vector::finder,
+};
+
+/// This many runs stand for a page. Glyph codes are never all valid UTF-8 for so long.
+const RUNS_OF_A_PAGE: usize = 16;
+
+finder!(
+    /// How UTF-8 starts when it is read as windows-1252, -1250, -1251 or macintosh: a letter that
+    /// stands for a lead byte, before a sign that stands for a trail byte. Or a Myanmar letter.
+    fn find_suspect, if |a| a.within(0xC3, 0xE2), |[a, b, c, d]| (a.is(0xC3) & (c.is(0xC2) | c.is(0xCB) | c.is(0xE2) | (c.within(0xC4, 0xC6) & b.within(0, 0x85))))
+        | (a.is(0xC4) & (b.is(0x82) | b.is(0xB9)) & c.within(0xC2, 0xFF))
+        | (a.is(0xD0) & b.within(0xA0, 0xA1) & (c.is(0xC2) | c.is(0xE2) | (c.is(0xD1) & d.within(0x92, 0xFF))))
+        | (a.is(0xD0) & b.is(0xB2) & c.is(0xD0) & d.is(0x82))
+        | (a.is(0xE2) & ((b.is(0x88) & c.is(0x9A)) | (b.is(0x80) & c.is(0x9A) & d.is(0xC3))))
+        | (a.is(0xE1) & b.is(0x80))
+);
+
+#[derive(Default)]
+pub(super) struct Suspicion {
+    pub is_double_encoded: bool,
+    /// Zawgyi is written in these letters.
+    pub has_myanmar: bool,
+}
+
+impl Suspicion {
+    /// Stops at the first Myanmar letter or double encoding.
+    pub fn of(text: &str) -> Self {
+        let (bytes, mut from) = (text.as_bytes(), 0);
+        while let Some(at) = find_suspect(&bytes[from..]).map(|at| from + at) {
+            if bytes[at] == 0xE1 {
+                // The page may be double-encoded elsewhere, in its Latin text.
+                let is_double_encoded = ["Ã", "â€"]
+                    .iter()
+                    .any(|start| memchr::memmem::find(&bytes[at..], start.as_bytes()).is_some());
+                return Self { is_double_encoded, has_myanmar: true };
+            }
+            let run = non_ascii_run(bytes, at);
+            if mojibake::may_be_utf8(&text[run.clone()]) {
+                let has_myanmar = memchr::memmem::find(&bytes[at..], b"\xE1\x80").is_some();
+                return Self { is_double_encoded: true, has_myanmar };
+            }
+            from = run.end;
+        }
+        Self::default()
+    }
+}
+
+/// Whether a text starts as if all of it were UTF-8 that was read as windows-1252.
+pub(super) fn is_all_double_encoded(text: &str) -> bool {
+    let runs = non_ascii_runs(text.as_bytes()).take(RUNS_OF_A_PAGE);
+    runs.take_while(|run| mojibake::is_western_utf8(&text[run.clone()])).count() == RUNS_OF_A_PAGE
+}
