@@ -1,19 +1,51 @@
-//! The tables that warcset writes, as Rust rows and as Parquet. Each column is defined once, as a
-//! field with a doc comment; its Arrow type and its documentation derive from that.
+//! The tables that warcset writes, as Rust rows, as Arrow and as Parquet. Each column is defined
+//! once, as a field with a doc comment; its Arrow type and its documentation derive from that.
 
+mod batch;
+mod buffer;
 mod cell;
-mod file;
+mod encoder;
+mod layout;
+mod pages;
+mod reader;
 mod row;
+mod stats;
 mod tables;
+mod writer;
 
+pub use arrow_array::RecordBatch;
+pub use arrow_schema::SchemaRef;
+pub use batch::{record_batch, schema};
 pub use cell::{Candidate, Cell, Text, Timestamp};
-pub use file::{Reader, Writer};
+pub use layout::Layout;
+pub use reader::{Footer, Reader};
 pub use row::{Column, Row};
-pub use tables::{InputRow, ProblemRow, RecordRow, StatsRow};
+pub use stats::Stats;
+pub use tables::{InputRow, ProblemRow, RecordRow, StatsRow, TextRow};
+pub use writer::Writer;
 
 #[doc(hidden)]
-pub use arrow_array::{ArrayRef, RecordBatch};
+pub use {
+    arrow_array::ArrayRef,
+    buffer::{Buffer, Buffers},
+    cell::fill,
+};
 
 /// In `inputs` and in every file's footer. Columns are only ever added, so any version's tables
 /// can be read by any later one.
-pub const SCHEMA_VERSION: i32 = 1;
+pub const SCHEMA_VERSION: i32 = 2;
+
+/// The footer's keys.
+const VERSION_KEY: &str = "schema_version";
+const LARGEST_ROW_KEY: &str = "largest_row_bytes";
+
+/// Keeps the cause of a full or failing disk in view.
+fn io_error(error: parquet::errors::ParquetError) -> std::io::Error {
+    use std::io::{Error, ErrorKind};
+    match error {
+        parquet::errors::ParquetError::External(cause) => {
+            cause.downcast().map_or_else(Error::other, |cause| *cause)
+        }
+        other => Error::new(ErrorKind::InvalidData, other),
+    }
+}

@@ -1,5 +1,6 @@
 //! What makes a struct a table.
 
+use crate::buffer::Buffers;
 use arrow_array::{ArrayRef, RecordBatch};
 
 /// A column's definition.
@@ -27,8 +28,19 @@ pub trait Row: Sized {
     const TABLE: &'static str;
     /// Its columns, in order.
     const COLUMNS: &'static [Column];
+    /// The size of the row's strings and lists, by which to bound a batch of rows. Constant and
+    /// shared strings count too, as a row that is read back owns them.
+    fn heap_bytes(&self) -> usize {
+        0
+    }
     #[doc(hidden)]
-    fn to_arrays(rows: &[Self]) -> Vec<ArrayRef>;
+    fn buffers(repeats: &dyn Fn(&str) -> bool) -> Box<dyn Buffers<Self>>;
+    #[doc(hidden)]
+    fn to_arrays(rows: &[Self]) -> Vec<ArrayRef> {
+        let mut buffers = Self::buffers(&|_| false);
+        rows.iter().enumerate().for_each(|(number, row)| buffers.append(row, number));
+        buffers.finish(rows.len())
+    }
     #[doc(hidden)]
     fn from_batch(batch: &RecordBatch) -> Vec<Self>;
 }
@@ -52,16 +64,32 @@ macro_rules! table {
                 $crate::Column::new(stringify!($name), <$cell as $crate::Cell>::SQL_TYPE, concat!($($doc),+)),
             )*];
 
-            fn to_arrays(rows: &[Self]) -> Vec<$crate::ArrayRef> {
-                vec![$(<$cell as $crate::Cell>::array(rows.iter().map(|row| Some(&row.$name))),)*]
+            fn heap_bytes(&self) -> usize {
+                0 $(+ $crate::Cell::heap_bytes(&self.$name))*
+            }
+
+            fn buffers(repeats: &dyn Fn(&str) -> bool) -> Box<dyn $crate::Buffers<Self>> {
+                struct Columns {
+                    $($name: <$cell as $crate::Cell>::Buffer,)*
+                }
+
+                impl $crate::Buffers<$row> for Columns {
+                    fn append(&mut self, row: &$row, number: usize) {
+                        $($crate::Cell::append(&row.$name, &mut self.$name, number);)*
+                    }
+
+                    fn finish(&mut self, rows: usize) -> Vec<$crate::ArrayRef> {
+                        vec![$($crate::Buffer::finish(&mut self.$name, rows),)*]
+                    }
+                }
+
+                Box::new(Columns { $($name: $crate::Buffer::new(repeats(stringify!($name))),)* })
             }
 
             fn from_batch(batch: &$crate::RecordBatch) -> Vec<Self> {
-                let mut rows = vec![Self::default(); batch.num_rows()];
+                let mut rows: Vec<Self> = (0..batch.num_rows()).map(|_| Self::default()).collect();
                 $(if let Some(array) = batch.column_by_name(stringify!($name)) {
-                    for (index, row) in rows.iter_mut().enumerate() {
-                        row.$name = $crate::Cell::read(array, index).unwrap_or_default();
-                    }
+                    $crate::fill(rows.iter_mut().map(|row| &mut row.$name), array.as_ref());
                 })*
                 rows
             }

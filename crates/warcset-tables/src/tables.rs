@@ -1,10 +1,12 @@
-//! The four tables. Add columns at the end; never rename or retype one.
+//! The tables. Add columns at the end; never rename or retype one.
 
 use crate::{Candidate, Text, Timestamp, table};
+use serde::{Deserialize, Serialize};
 use std::sync::Arc;
 
 table! {
     /// One capture: a response, resource, revisit or conversion record, or an ARC document.
+    #[derive(Serialize, Deserialize)]
     pub struct RecordRow as "records" {
         /// The input's name. Inside a WACZ: `a.wacz#archive/data.warc.gz`.
         warc_filename: Arc<str>,
@@ -41,7 +43,7 @@ table! {
         content_mime_type: Option<Text>,
         /// The type as sniffed.
         content_mime_detected: Option<Text>,
-        /// The recorded payload digest, without `sha1:`.
+        /// The recorded payload digest, without `sha1:`. An ARC document's is computed.
         content_digest: Option<Text>,
         /// The recorded reason for truncation.
         content_truncated: Option<Text>,
@@ -95,7 +97,7 @@ table! {
         /// **What gives the text that the author meant.** `US-ASCII` for plain ASCII.
         charset: Option<Text>,
         /// `bom`, `ascii`, `utf8`, `http`, `meta`, `xml_declaration`, `css_charset`, `font`,
-        /// `referrer`, `site` or `model`.
+        /// `referrer`, `site`, `model` or `override`.
         charset_source: Option<Text>,
         /// The probability that `charset` gives the right text.
         confidence: Option<f32>,
@@ -114,6 +116,28 @@ table! {
         flags: Vec<Text>,
         /// Whether `browser_charset` gives the same text as `charset`. False is mojibake.
         browser_is_right: Option<bool>,
+        /// `page` (served to a browser, with a body), `empty`, `extract` (WET conversions,
+        /// `urn:text:`) or `crawler` (logs, `dns:`, `urn:pageinfo:`). A revisit's is `empty` in a
+        /// scan, and its original's in a merge.
+        role: Option<Text>,
+        /// The visible text's language, as a primary subtag.
+        text_language: Option<Text>,
+        /// The steps that `--repair` takes. Set with the flag `needs_repair`.
+        repair: Option<Vec<Text>>,
+        /// In a merge: the `warc_filename` of the capture whose payload a revisit has.
+        original_filename: Option<Text>,
+        /// That capture's `warc_record_index`.
+        original_record_index: Option<i64>,
+        /// The date of the capture that a revisit points to.
+        warc_refers_to_date: Option<Timestamp>,
+        /// A hash of the HTTP fields that bear on the encoding. Null without an HTTP head.
+        http_head_hash: Option<i64>,
+        /// What else could change the answers that the capture gets alone: `site`, or a link of the
+        /// kind `stylesheet`, `script`, `module` or `frame`. Null if nothing could. `merge` reads it.
+        open_to: Option<Vec<Text>>,
+        /// The encoding that the capture is sure of by itself, and so speaks for on its site and
+        /// lends. Null for plain ASCII.
+        sure_charset: Option<Text>,
     }
 }
 
@@ -147,6 +171,27 @@ table! {
         payload_bytes: i64,
         /// How many of them have `decode_errors`.
         captures_with_errors: i64,
+        /// A key, as in `records`.
+        role: Option<Text>,
+        /// A key, as in `records`.
+        warc_type: Option<Text>,
+    }
+}
+
+table! {
+    /// The text of one text capture. `scan --text` writes it.
+    #[derive(Serialize, Deserialize)]
+    pub struct TextRow as "text" {
+        /// As in `records`.
+        warc_filename: Arc<str>,
+        /// As in `records`. With the filename, the key.
+        warc_record_index: i64,
+        /// As in `records`.
+        url: Option<Text>,
+        /// As in `records`.
+        fetch_time: Option<Timestamp>,
+        /// What `cat` prints, or with `--text=visible` what a reader sees.
+        text: Text,
     }
 }
 
@@ -167,7 +212,7 @@ table! {
 }
 
 table! {
-    /// One input. Its file is written last, and marks the input as done.
+    /// One input. Its file is written last.
     pub struct InputRow as "inputs" {
         /// The input's name.
         warc_filename: Arc<str>,
@@ -188,7 +233,8 @@ table! {
         settings: Text,
         /// The version that wrote the rows.
         tool_version: Text,
-        /// The tables' version, which every file's footer has too.
+        /// The tables' version when the rows were made: later columns are null in them. Every
+        /// file's footer has the version of its own columns.
         schema_version: i32,
         /// When the input was done.
         finished_at: Timestamp,

@@ -1,0 +1,210 @@
+//! Parquet to rows, a batch at a time.
+
+use crate::{LARGEST_ROW_KEY, Row, VERSION_KEY, io_error};
+use bytes::Bytes;
+use parquet::{
+    arrow::{
+        ProjectionMask,
+        arrow_reader::{
+            ArrowReaderMetadata, ArrowReaderOptions, ParquetRecordBatchReader,
+            ParquetRecordBatchReaderBuilder,
+        },
+    },
+    errors::{ParquetError, Result},
+    file::{
+        metadata::{ParquetStatisticsPolicy, RowGroupMetaData},
+        reader::{ChunkReader, Length},
+    },
+};
+use std::{
+    fs::File,
+    io::{self, BufReader, Read},
+    os::unix::fs::FileExt,
+    sync::Arc,
+};
+
+/// A batch costs a call for each column, against 1.3 KB for each row of `records` that is held.
+const BATCH_ROWS: usize = 256;
+/// What a batch's strings may take, unless one row has more.
+const BATCH_BYTES: usize = 1 << 20;
+/// A smaller file is read at once, as each page of each column would cost two system calls.
+const SMALL_FILE: u64 = 64 << 10;
+/// Parquet streams only page headers, which are shorter than this.
+const HEADER_BYTES: usize = 256;
+
+/// A file that is read by position, so that its readers do not disturb each other.
+#[derive(Clone)]
+enum Source {
+    Small(Bytes),
+    Large(Arc<File>, u64),
+}
+
+impl Length for Source {
+    fn len(&self) -> u64 {
+        match self {
+            Self::Small(bytes) => bytes.len() as u64,
+            Self::Large(_, size) => *size,
+        }
+    }
+}
+
+impl ChunkReader for Source {
+    type T = BufReader<Cursor>;
+
+    fn get_read(&self, start: u64) -> Result<Self::T> {
+        Ok(BufReader::with_capacity(HEADER_BYTES, Cursor(self.clone(), start)))
+    }
+
+    fn get_bytes(&self, start: u64, length: usize) -> Result<Bytes> {
+        match self {
+            _ if start.saturating_add(length as u64) > self.len() => {
+                Err(ParquetError::EOF("the file is cut short".into()))
+            }
+            Self::Small(bytes) => Ok(bytes.slice(start as usize..start as usize + length)),
+            Self::Large(file, _) => {
+                let mut bytes = vec![0; length];
+                file.read_exact_at(&mut bytes, start)?;
+                Ok(bytes.into())
+            }
+        }
+    }
+}
+
+struct Cursor(Source, u64);
+
+impl Read for Cursor {
+    fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
+        let count = match &self.0 {
+            Source::Small(bytes) => bytes.get(self.1 as usize..).unwrap_or_default().read(buffer),
+            Source::Large(file, _) => file.read_at(buffer, self.1),
+        }?;
+        self.1 += count as u64;
+        Ok(count)
+    }
+}
+
+/// An open file whose footer has been read.
+#[derive(Clone)]
+pub struct Footer {
+    source: Source,
+    metadata: ArrowReaderMetadata,
+}
+
+impl Footer {
+    /// Fails with [`io::ErrorKind::InvalidData`] if the file is cut or is not Parquet.
+    pub fn read(file: File) -> io::Result<Self> {
+        let size = file.metadata()?.len();
+        let mut source = Source::Large(file.into(), size);
+        if size < SMALL_FILE {
+            source = Source::Small(source.get_bytes(0, size as usize).map_err(io_error)?);
+        }
+        let options = ArrowReaderOptions::new()
+            .with_skip_arrow_metadata(true)
+            .with_size_stats_policy(ParquetStatisticsPolicy::SkipAll);
+        let metadata = ArrowReaderMetadata::load(&source, options).map_err(io_error)?;
+        Ok(Self { source, metadata })
+    }
+
+    /// The file's size.
+    pub fn bytes(&self) -> u64 {
+        self.source.len()
+    }
+
+    /// How many rows it has.
+    pub fn count(&self) -> u64 {
+        self.metadata.metadata().file_metadata().num_rows().unsigned_abs()
+    }
+
+    /// The value of one of the footer's keys.
+    pub fn get(&self, key: &str) -> Option<&str> {
+        let pairs = self.metadata.metadata().file_metadata().key_value_metadata()?;
+        pairs.iter().find(|pair| pair.key == key)?.value.as_deref()
+    }
+
+    /// The [`SCHEMA_VERSION`](crate::SCHEMA_VERSION) that it was written with.
+    pub fn schema_version(&self) -> Option<i32> {
+        self.get(VERSION_KEY)?.parse().ok()
+    }
+
+    /// Whether `R` has a column that the file lacks.
+    pub fn lacks_columns<R: Row>(&self) -> bool {
+        R::COLUMNS.iter().any(|column| self.metadata.schema().index_of(column.name).is_err())
+    }
+
+    /// Whether the file has a column that would be lost if its rows were written again as `R`.
+    pub fn has_unknown_columns<R: Row>(&self) -> bool {
+        let known = crate::schema::<R>();
+        self.metadata.schema().fields().iter().any(|field| {
+            let same = known.field_with_name(field.name());
+            !same.is_ok_and(|same| same.data_type().equals_datatype(field.data_type()))
+        })
+    }
+
+    /// Reads the rows from the start. To read only some columns, give `R` only those.
+    pub fn rows<R: Row>(&self) -> io::Result<Reader<R>> {
+        self.groups(|_| true)
+    }
+
+    /// Reads only the row groups whose statistics allow `value` in a column of strings. Their
+    /// other rows come too.
+    pub fn rows_near<R: Row>(&self, column: &str, value: &str) -> io::Result<Reader<R>> {
+        self.groups(|group| {
+            let chunk = group.columns().iter().find(|chunk| chunk.column_descr().name() == column);
+            chunk.and_then(|chunk| chunk.statistics()).is_none_or(|bounds| {
+                bounds.null_count_opt() != Some(group.num_rows() as u64)
+                    && bounds.min_bytes_opt().is_none_or(|least| least <= value.as_bytes())
+                    && bounds.max_bytes_opt().is_none_or(|most| value.as_bytes() <= most)
+            })
+        })
+    }
+
+    fn groups<R: Row>(&self, keeps: impl Fn(&RowGroupMetaData) -> bool) -> io::Result<Reader<R>> {
+        let groups = self.metadata.metadata().row_groups();
+        let kept = (0..groups.len()).filter(|&group| keeps(&groups[group])).collect();
+        let (source, metadata) = (self.source.clone(), self.metadata.clone());
+        let builder = ParquetRecordBatchReaderBuilder::new_with_metadata(source, metadata);
+        let wanted =
+            R::COLUMNS.iter().filter_map(|column| builder.schema().index_of(column.name).ok());
+        let mask = ProjectionMask::roots(builder.parquet_schema(), wanted);
+        let rows = (BATCH_BYTES / self.row_bytes().max(1)).clamp(1, BATCH_ROWS);
+        let batches =
+            builder.with_row_groups(kept).with_projection(mask).with_batch_size(rows).build();
+        Ok(Reader { batches: batches.map_err(io_error)?, rows: Vec::new().into_iter() })
+    }
+
+    /// The size of the largest row or, where the writer did not say, the largest average.
+    fn row_bytes(&self) -> usize {
+        let averages = (self.metadata.metadata().row_groups().iter())
+            .map(|group| (group.total_byte_size() / group.num_rows().max(1)) as usize);
+        let stated = self.get(LARGEST_ROW_KEY).and_then(|bytes| bytes.parse().ok());
+        stated.or_else(|| averages.max()).unwrap_or(0)
+    }
+}
+
+/// Reads one Parquet file in bounded memory. A column that the file lacks is null, and one that
+/// `R` lacks is passed over.
+pub struct Reader<R> {
+    batches: ParquetRecordBatchReader,
+    rows: std::vec::IntoIter<R>,
+}
+
+impl<R: Row> Reader<R> {
+    /// Opens a file. To read only some columns, give `R` only those.
+    pub fn new(file: File) -> io::Result<Self> {
+        Footer::read(file)?.rows()
+    }
+}
+
+impl<R: Row> Iterator for Reader<R> {
+    type Item = io::Result<R>;
+
+    fn next(&mut self) -> Option<Self::Item> {
+        while self.rows.len() == 0 {
+            match self.batches.next()? {
+                Ok(batch) => self.rows = R::from_batch(&batch).into_iter(),
+                Err(error) => return Some(Err(io::Error::new(io::ErrorKind::InvalidData, error))),
+            }
+        }
+        self.rows.next().map(Ok)
+    }
+}
