@@ -1,26 +1,47 @@
-//! Turns web archives into warcset's tables: finds inputs, decides their captures on a rayon pool,
-//! links records to each other, and commits each input's tables at once.
+//! Turns web archives into warcset's tables, in two phases.
+//!
+//! [`read::Captures`] gives an archive's captures in file order, each decided alone. Its
+//! [`resolved`](read::Captures::resolved) gives them with what the rest of the file says. [`run`]
+//! writes those as tables.
 
+mod address;
 mod decide;
 mod error;
+mod file_scope;
+mod flags;
 mod input;
 mod list;
 mod location;
 mod lookup;
+mod member;
 mod output;
+mod overrides;
+mod period;
+pub mod read;
 mod remote;
+mod reread;
+mod resolve;
+mod resolved;
 mod scan;
 mod settings;
+mod spreadsheet;
 
-pub use decide::{Capture, Decided, Found, LINKS_OVER_LIMIT, decide};
+#[allow(deprecated)]
+pub use decide::{Capture, Found, decide};
 pub use error::{Error, Result};
+pub use flags::{ARCHIVE_UNREACHABLE, LINKS_OVER_LIMIT, REVISIT_UNRESOLVED, SCOPE_FLAGS};
 pub use input::*;
 pub use location::Location;
 pub use lookup::{Lookup, Selector, lookup};
+pub use member::Position;
 pub use output::*;
+pub use overrides::Overrides;
+pub use read::Decided;
 pub use remote::*;
+pub use resolved::{Resolved, ResolvedInOrder};
 pub use scan::*;
-pub use settings::Settings;
+pub use settings::{Settings, TextForm};
+pub use spreadsheet::{TableRow, read_table};
 
 /// The version that `inputs.tool_version` records.
 pub const VERSION: &str = env!("CARGO_PKG_VERSION");

@@ -1,13 +1,13 @@
 //! Finds one record, and gives it the answer that a scan would.
 
 use crate::{
-    Decided, Error, Found, Input, Location, Result, Settings,
-    decide::{Context, Job, part_name, record_at},
-    input::text,
+    Error, Input, Location, Result, Settings,
+    file_scope::Contexts,
+    read::{Capture, Context, Decided, Keep, part_name, url_of},
+    reread::record_at,
 };
 use std::{cmp::Reverse, ffi::OsStr, io, ops::ControlFlow, ops::RangeInclusive};
 use warcset_archive::{Event, Part, Record, RecordKind};
-use warcset_tables::RecordRow;
 
 /// Which record is meant.
 #[derive(Clone, Debug)]
@@ -39,6 +39,13 @@ impl Lookup {
     pub fn decide<T>(&self, settings: &Settings, then: impl FnOnce(&Decided) -> T) -> T {
         Decided::with(&self.record, &self.context, settings, then)
     }
+
+    /// The same, owned, with its payload and record. Its index is 0 if that is not known.
+    pub fn capture(&self, settings: &Settings) -> Capture {
+        let name = self.warc_filename.as_str().into();
+        Capture::of_record(&self.record, name, &self.context, settings, Keep::Records)
+            .at_index(self.index.unwrap_or(0))
+    }
 }
 
 /// Finds a record of the archive that a `warc_filename` names. Unless `alone`, the rest of the
@@ -58,7 +65,7 @@ pub fn lookup(
         .filter(|part| member.is_none() || part.name() == member.as_deref())
         .collect();
     if parts.is_empty() || (parts.len() > 1 && !matches!(selector, Selector::Url(..))) {
-        let names: Vec<String> =
+        let names: Vec<_> =
             archive.parts().iter().map(|part| part_name(&input.name, part)).collect();
         return Err(Error::Usage(format!(
             "{}: name one of its archives: {}",
@@ -76,16 +83,14 @@ pub fn lookup(
         return Err(Error::NotFound(format!("{}: no {wanted}", input.name)));
     };
     let mut found = Lookup {
-        warc_filename: part_name(&input.name, part),
+        warc_filename: part_name(&input.name, part).to_string(),
         index,
         record,
         context: Context::default(),
     };
-    let could_change = |decided: &Decided| {
-        decided.text().is_some_and(|text| text.may_inherit || text.is_doubtful())
-    };
-    if !alone && found.decide(settings, could_change) {
-        found.context = context(part, &found, settings)?;
+    let is_open = || found.capture(settings).member.is_some_and(|member| member.is_open());
+    if !alone && is_open() {
+        found.context = context(part, &input.name, &found, settings)?;
     }
     Ok(found)
 }
@@ -165,7 +170,7 @@ fn by_url<'a>(
     let parsed = url::Url::parse(url).ok();
     // A capture with a payload beats a revisit, and the URL as written beats an equivalent one.
     let rank = |record: &Record| {
-        let own = text(record.url().filter(|_| record.kind().is_capture())?);
+        let own = url_of(record).filter(|_| record.kind().is_capture())?;
         let time = record.timestamp();
         let distance = period.map(|period| {
             time.map_or(u64::MAX, |time| time.abs_diff(time.clamp(*period.start(), *period.end())))
@@ -191,29 +196,16 @@ fn by_url<'a>(
     Ok(best.map(|best| best.1))
 }
 
-/// Scans the whole part, to learn what it says about one record.
-fn context(part: &Part, found: &Lookup, settings: &Settings) -> Result<Context> {
-    let (url, offset) =
-        (found.record.url().map(text), found.record.span().map(|span| span.offset as i64));
-    let wants =
-        |row: &RecordRow| row.warc_record_offset == offset && row.url.as_deref() == url.as_deref();
-    let derive = |decided: &Decided| decided.context.clone();
-    let mut context = Context::default();
-    Job {
-        part,
-        name: found.warc_filename.as_str().into(),
-        settings,
-        wants: &wants,
-        derive: &derive,
-    }
-    .run(&mut |event| {
-        if let Found::Capture(capture) = event
-            && found.index.is_none_or(|index| index == capture.row.warc_record_index as u64)
-            && let Some(value) = capture.value
-        {
-            context = value;
+/// Reads the whole part, to learn what it says about one record.
+fn context(part: &Part, input: &str, found: &Lookup, settings: &Settings) -> Result<Context> {
+    let (url, offset) = (url_of(&found.record), found.record.span().map(|span| span.offset));
+    let mut alone = None;
+    let contexts = Contexts::of(part, input, settings, |capture| {
+        let position = capture.position();
+        let is_at_offset = || position.offset == offset && capture.url() == url.as_deref();
+        if found.index.map_or_else(is_at_offset, |index| index == position.index) {
+            alone.get_or_insert_with(|| capture.clone());
         }
-        Ok(())
     })?;
-    Ok(context)
+    Ok(alone.map(|capture| contexts.get(&capture)).unwrap_or_default())
 }

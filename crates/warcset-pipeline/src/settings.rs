@@ -1,5 +1,6 @@
 //! The settings that affect rows.
 
+use crate::Overrides;
 use serde::{Deserialize, Serialize};
 
 /// Recorded in `inputs.settings`. A key that an older version did not write has its default, so a
@@ -15,6 +16,23 @@ pub struct Settings {
     pub verify_digests: bool,
     /// How many bytes of a payload are judged.
     pub payload_limit: usize,
+    /// The curator's rules.
+    #[serde(skip_serializing_if = "Overrides::is_empty")]
+    pub overrides: Overrides,
+    /// What a scan writes to `text`, if anything.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub text: Option<TextForm>,
+}
+
+/// What the `text` table holds.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+#[non_exhaustive]
+pub enum TextForm {
+    /// What `cat` prints.
+    Full,
+    /// What a reader sees of that.
+    Visible,
 }
 
 impl Default for Settings {
@@ -23,6 +41,8 @@ impl Default for Settings {
             charset: Default::default(),
             verify_digests: false,
             payload_limit: warcset_archive::limits::PAYLOAD,
+            overrides: Overrides::default(),
+            text: None,
         }
     }
 }

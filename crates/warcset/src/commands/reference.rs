@@ -6,8 +6,8 @@ use clap::Args;
 use std::io::{self, Write};
 use warcset_archive::Oddity;
 use warcset_charset::{Charset, Finding, LocaleTable};
-use warcset_pipeline::{LINKS_OVER_LIMIT, problem_kinds};
-use warcset_tables::{Column, InputRow, ProblemRow, RecordRow, Row, StatsRow};
+use warcset_pipeline::{SCOPE_FLAGS, problem_kinds};
+use warcset_tables::{Column, InputRow, ProblemRow, RecordRow, Row, StatsRow, TextRow};
 
 /// List the encodings that are decoded, and whether each is detected or must be declared
 #[derive(Args)]
@@ -68,11 +68,12 @@ impl Columns {
             out,
             "# Columns, flags and problems\n\n`warcset columns` prints this page from the definitions in the code."
         )?;
-        let tables: [(&str, &[Column]); 4] = [
+        let tables: [(&str, &[Column]); 5] = [
             (RecordRow::TABLE, RecordRow::COLUMNS),
             (StatsRow::TABLE, StatsRow::COLUMNS),
             (ProblemRow::TABLE, ProblemRow::COLUMNS),
             (InputRow::TABLE, InputRow::COLUMNS),
+            (TextRow::TABLE, TextRow::COLUMNS),
         ];
         for (table, columns) in tables {
             writeln!(out, "\n## `{table}`\n\n| Column | Type | Meaning |\n|---|---|---|")?;
@@ -87,7 +88,7 @@ impl Columns {
             &mut out,
             "Flags: tolerated oddities",
             "Meaning",
-            oddities.chain([LINKS_OVER_LIMIT]),
+            oddities.chain(SCOPE_FLAGS.iter().copied()),
         )?;
         codes(&mut out, "Kinds of problem", "Meaning", problem_kinds())?;
         Ok(Exit::Success)

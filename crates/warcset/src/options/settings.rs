@@ -1,12 +1,13 @@
 //! The arguments that affect rows.
 
+use crate::terminal;
 use clap::{
     Args,
-    builder::{PossibleValuesParser, TypedValueParser},
+    builder::{PathBufValueParser, PossibleValuesParser, TypedValueParser},
 };
 use std::{num::NonZeroU16, path::PathBuf};
 use warcset_charset::{Charset, LocaleTable, Rules, Support};
-use warcset_pipeline::Settings;
+use warcset_pipeline::{Overrides, Settings};
 
 /// The settings that affect rows.
 #[derive(Args)]
@@ -18,6 +19,12 @@ pub struct SettingsArgs {
     /// Feed chardetng each whole body instead of stopping once it is sure
     #[arg(long)]
     exact: bool,
+    /// A curator's table of url (or prefix*), charset, and perhaps from and to
+    #[arg(long, value_name = "FILE", value_parser = overrides())]
+    overrides: Option<Overrides>,
+    /// Fill text_language for every text capture, not only where the model runs anyway
+    #[arg(long)]
+    language: bool,
     /// Flag captures whose digest is wrong
     #[arg(long)]
     verify_digests: bool,
@@ -50,7 +57,9 @@ impl SettingsArgs {
         let mut settings = Settings::default();
         settings.verify_digests = self.verify_digests;
         settings.payload_limit = usize::from(self.payload_limit.get()) << 20;
+        settings.overrides = self.overrides.clone().unwrap_or_default();
         let charset = &mut settings.charset;
+        charset.language = self.language;
         (charset.exact, charset.rules, charset.no_detect) =
             (self.exact, self.rules, self.no_detect);
         // Sorted, so that another order is not another setting.
@@ -60,6 +69,13 @@ impl SettingsArgs {
         charset.default_charset = self.default_charset;
         settings
     }
+}
+
+pub fn overrides() -> impl TypedValueParser<Value = Overrides> {
+    // The message quotes the file, which must not control a terminal.
+    PathBufValueParser::new().try_map(|path| {
+        Overrides::read(&path).map_err(|error| terminal::line(&error.to_string()).into_owned())
+    })
 }
 
 fn locale_table() -> impl TypedValueParser<Value = LocaleTable> {

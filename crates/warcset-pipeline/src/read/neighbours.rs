@@ -1,6 +1,6 @@
 //! Joins a capture to the request and metadata records that stand near it.
 
-use super::{Capture, aside::Standing, row};
+use super::header::text;
 use std::collections::VecDeque;
 use twox_hash::XxHash3_64;
 use warcset_archive::{Fields, Record, RecordKind};
@@ -9,7 +9,18 @@ use warcset_tables::Text;
 /// How many records before or after its capture a neighbour may stand.
 const REACH: usize = 6;
 
-type Read<T> = (Box<Capture<T>>, Option<Standing>);
+/// What a capture's neighbours say.
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Neighbours {
+    pub accept_charset: Option<Text>,
+    pub crawler_charset: Option<Text>,
+}
+
+impl Neighbours {
+    pub fn heap_bytes(&self) -> usize {
+        self.accept_charset.iter().chain(&self.crawler_charset).map(|value| value.len()).sum()
+    }
+}
 
 /// What ties records together, as hashes.
 pub(super) struct Ties {
@@ -45,15 +56,13 @@ impl Neighbour {
     pub fn of<T>(record: &Record) -> Seen<T> {
         let kind = record.kind();
         let charset = match kind {
-            RecordKind::Request => record
-                .content()
-                .http
-                .and_then(|head| head.fields.get("Accept-Charset").map(row::text)),
+            RecordKind::Request => {
+                record.http_head().and_then(|head| head.fields.get("Accept-Charset").map(text))
+            }
             RecordKind::Metadata => {
                 let start = &record.block()[..record.block().len().min(16 << 10)];
                 // A capture can have several metadata records, and only one with a guess counts.
-                let Some(guess) = Fields::parse(start).get("charset-detected").map(row::text)
-                else {
+                let Some(guess) = Fields::parse(start).get("charset-detected").map(text) else {
                     return Seen::Other;
                 };
                 Some(guess)
@@ -65,52 +74,48 @@ impl Neighbour {
 }
 
 pub(super) enum Seen<T> {
-    Capture(Ties, Read<T>),
+    Capture(Ties, T),
     Neighbour(Ties, Neighbour),
     Other,
 }
 
 impl<T> Seen<T> {
-    pub fn capture(record: &Record, read: Read<T>) -> Self {
-        Self::Capture(Ties::of(record), read)
+    pub fn capture(record: &Record, capture: T) -> Self {
+        Self::Capture(Ties::of(record), capture)
     }
 }
 
 /// The last few records. A capture leaves when it is in the middle.
-pub(super) struct Neighbours<T> {
-    window: VecDeque<Seen<T>>,
+pub(super) struct Window<T> {
+    records: VecDeque<Seen<T>>,
 }
 
-impl<T> Default for Neighbours<T> {
+impl<T> Default for Window<T> {
     fn default() -> Self {
-        Self { window: (0..2 * REACH + 1).map(|_| Seen::Other).collect() }
+        Self { records: (0..2 * REACH + 1).map(|_| Seen::Other).collect() }
     }
 }
 
-impl<T> Neighbours<T> {
+impl<T> Window<T> {
     /// Takes a record, and may give an earlier capture whose neighbours are all known.
-    pub fn push(&mut self, index: u64, mut seen: Seen<T>) -> Option<Read<T>> {
-        if let Seen::Capture(_, (capture, _)) = &mut seen {
-            capture.row.warc_record_index = index as i64;
-        }
-        self.window.pop_front();
-        self.window.push_back(seen);
-        if !matches!(self.window[REACH], Seen::Capture(..)) {
+    pub fn push(&mut self, seen: Seen<T>) -> Option<(T, Neighbours)> {
+        self.records.pop_front();
+        self.records.push_back(seen);
+        if !matches!(self.records[REACH], Seen::Capture(..)) {
             return None;
         }
-        let Seen::Capture(ties, mut read) = std::mem::replace(&mut self.window[REACH], Seen::Other)
+        let Seen::Capture(ties, capture) = std::mem::replace(&mut self.records[REACH], Seen::Other)
         else {
             return None;
         };
-        let row = &mut read.0.row;
-        row.accept_charset = self.claim(&ties, RecordKind::Request);
-        row.crawler_charset =
-            self.claim(&ties, RecordKind::Metadata).or(row.crawler_charset.take());
-        Some(read)
+        let accept_charset = self.claim(&ties, RecordKind::Request);
+        let crawler_charset = self.claim(&ties, RecordKind::Metadata);
+        Some((capture, Neighbours { accept_charset, crawler_charset }))
     }
 
-    pub fn finish(mut self) -> impl Iterator<Item = Read<T>> {
-        (0..REACH).filter_map(move |_| self.push(0, Seen::Other))
+    /// The next of the captures that are left when the records have ended.
+    pub fn drain(&mut self) -> Option<(T, Neighbours)> {
+        (0..REACH).find_map(|_| self.push(Seen::Other))
     }
 
     /// Takes the capture's neighbour of this kind: one tied to it by id, else by URL.
@@ -118,13 +123,13 @@ impl<T> Neighbours<T> {
         let is_later_capture =
             |seen: &Seen<T>| matches!(seen, Seen::Capture(ties, _) if ties.url == capture.url);
         // Past the next capture of the same URL, neighbours are that one's.
-        let until = self.window.iter().position(is_later_capture).unwrap_or(self.window.len());
-        let candidates = self.window.iter().enumerate().filter_map(|(at, seen)| match seen {
+        let until = self.records.iter().position(is_later_capture).unwrap_or(self.records.len());
+        let candidates = self.records.iter().enumerate().filter_map(|(at, seen)| match seen {
             Seen::Neighbour(ties, neighbour) if neighbour.kind == kind => Some((at, ties)),
             _ => None,
         });
         let is_anothers = |ties: &Ties| {
-            self.window
+            self.records
                 .iter()
                 .any(|seen| matches!(seen, Seen::Capture(other, _) if other.are_concurrent(ties)))
         };
@@ -136,7 +141,7 @@ impl<T> Neighbours<T> {
             same.min_by_key(|&(at, _)| (at > REACH, at.abs_diff(REACH)))
         };
         let (at, _) = by_id.or_else(by_url)?;
-        match std::mem::replace(&mut self.window[at], Seen::Other) {
+        match std::mem::replace(&mut self.records[at], Seen::Other) {
             Seen::Neighbour(_, neighbour) => neighbour.charset,
             _ => None,
         }

@@ -48,8 +48,8 @@ impl Address {
         XxHash3_64::oneshot(self.0[..Position::AfterPort].as_bytes())
     }
 
-    pub fn site_key(&self) -> Option<u64> {
-        let host = self.host()?;
-        Some(XxHash3_64::oneshot(host.strip_prefix("www.").unwrap_or(host).as_bytes()))
+    /// Pages of one site are evidence for each other.
+    pub fn site(&self) -> Option<&str> {
+        self.registered_domain().or(self.host())
     }
 }

@@ -1,0 +1,317 @@
+//! One capture, owned: what its record says, and its decision.
+
+use super::{
+    context::Context,
+    decided::{Decided, Response},
+    head::Head,
+    header::{Header, text, url_of},
+    neighbours::Neighbours,
+    role::Role,
+};
+use crate::{
+    LINKS_OVER_LIMIT, Settings,
+    address::Address,
+    member::{Member, Position},
+};
+use std::{borrow::Cow, sync::Arc};
+use warcset_archive::{Content, Oddity, Record, RecordKind};
+use warcset_charset::{Analysis, Charset, Imposed, Resource, declared_type};
+use warcset_tables::Text;
+
+/// Which bytes a [`Capture`] takes along.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+#[non_exhaustive]
+pub enum Keep {
+    /// None.
+    Nothing,
+    /// Its payload, if that is text.
+    Texts,
+    /// Its payload.
+    Payloads,
+    /// Its payload and its whole record.
+    Records,
+}
+
+/// A capture with its evidence and decision.
+#[derive(Clone, Debug)]
+pub struct Capture {
+    pub(super) filename: Arc<str>,
+    pub(super) index: u64,
+    pub(super) header: Header,
+    pub(super) role: Role,
+    pub(super) head_hash: Option<i64>,
+    /// Only without an analysis, which has it too.
+    pub(super) declared_type: Option<Text>,
+    pub(super) payload_bytes: u64,
+    pub(super) oddities: Vec<Oddity>,
+    pub(super) analysis: Option<Analysis>,
+    pub(crate) neighbours: Neighbours,
+    /// As it is alone, whatever `context` has made of it.
+    pub(crate) member: Option<Member>,
+    pub(crate) context: Context,
+    pub(crate) rule: Option<usize>,
+    kept: Option<Arc<Kept>>,
+}
+
+#[derive(Debug)]
+struct Kept {
+    payload: Option<Vec<u8>>,
+    as_served: Option<Vec<u8>>,
+    head: Head<'static>,
+    imposed: Option<Imposed>,
+    record: Option<Record<'static>>,
+}
+
+impl Capture {
+    /// Decides bytes that are in no archive, as if they had been served from `url` with
+    /// `content_type`. Without a type they are sniffed. The payload is kept, up to the limit.
+    pub fn of_bytes(
+        bytes: &[u8],
+        url: Option<&str>,
+        content_type: Option<&str>,
+        settings: &Settings,
+    ) -> Self {
+        let response = Response {
+            payload: Some(&bytes[..bytes.len().min(settings.payload_limit)]),
+            as_served: None,
+            head: Head::of_type(content_type.map(|value| value.as_bytes().into())),
+            url,
+            address: url.and_then(Address::parse),
+            role: if bytes.is_empty() { Role::Empty } else { Role::Page },
+            rule: url.and_then(|url| settings.overrides.rule_for(url, || None)),
+            context: &Context::default(),
+            settings,
+        };
+        let mut capture = Self::of_response(&response, response.analyze(), "".into());
+        capture.payload_bytes = bytes.len() as u64;
+        capture
+            .oddities
+            .extend((bytes.len() > settings.payload_limit).then_some(Oddity::PayloadOverLimit));
+        capture.keep(&response, None, Keep::Payloads);
+        capture
+    }
+
+    /// An owned copy of what `decided` holds, with its payload.
+    pub fn of_decided(decided: &Decided, warc_filename: &str, index: u64) -> Self {
+        let Decided { record, content, response, .. } = *decided;
+        let mut capture =
+            Self::of_response(response, decided.analysis.cloned(), warc_filename.into())
+                .with_record(record, content, response);
+        capture.keep(response, Some(record), Keep::Payloads);
+        Self { index, ..capture }
+    }
+
+    pub(crate) fn of_record(
+        record: &Record,
+        filename: Arc<str>,
+        context: &Context,
+        settings: &Settings,
+        keep: Keep,
+    ) -> Self {
+        let (content, url) = (record.content(), url_of(record));
+        let response = Response::of_record(record, &content, url.as_deref(), context, settings);
+        let mut capture = Self::of_response(&response, response.analyze(), filename)
+            .with_record(record, &content, &response);
+        capture.keep(&response, Some(record), keep);
+        capture
+    }
+
+    fn of_response(response: &Response, analysis: Option<Analysis>, filename: Arc<str>) -> Self {
+        let header = Header::of_url(response.url, response.address.as_ref());
+        let site = header.registered_domain.as_deref().or(header.host.as_deref());
+        let member = (response.address.as_ref().zip(analysis.as_ref()))
+            .filter(|_| response.role.is_served())
+            .and_then(|(address, analysis)| Member::of(address, site, analysis));
+        let declared = response.head.content_type.as_deref().filter(|_| analysis.is_none());
+        Self {
+            filename,
+            index: 0,
+            header,
+            role: response.role,
+            head_hash: None,
+            declared_type: declared.and_then(declared_type).map(|it| text(it.as_bytes())),
+            payload_bytes: 0,
+            oddities: Vec::new(),
+            analysis,
+            neighbours: Neighbours::default(),
+            member,
+            context: response.context.clone(),
+            rule: response.rule,
+            kept: None,
+        }
+    }
+
+    fn with_record(mut self, record: &Record, content: &Content, response: &Response) -> Self {
+        let http = content.http.as_ref();
+        self.header = self.header.with_record(record, http);
+        self.head_hash = response.head.clone().if_own(http).map(|head| head.hash());
+        (self.payload_bytes, self.oddities) = (content.payload_length, content.oddities.clone());
+        if response.settings.verify_digests && record.has_wrong_digest() {
+            self.oddities.push(Oddity::DigestMismatch);
+        }
+        self
+    }
+
+    fn keep(&mut self, response: &Response, record: Option<&Record>, keep: Keep) {
+        self.kept = self.needs_bytes(keep).then(|| {
+            Arc::new(Kept {
+                payload: response.payload.map(<[u8]>::to_vec),
+                as_served: response.as_served.map(<[u8]>::to_vec),
+                head: response.head.to_static(),
+                imposed: response.resource().imposed,
+                record: record.filter(|_| keep == Keep::Records).map(Record::to_static),
+            })
+        });
+    }
+
+    pub(crate) fn needs_bytes(&self, keep: Keep) -> bool {
+        keep >= Keep::Payloads || (keep == Keep::Texts && self.text().is_some())
+    }
+
+    pub(crate) fn drop_bytes(&mut self) {
+        self.kept = None;
+    }
+
+    /// Takes its bytes along again, without deciding again.
+    pub(crate) fn restore_bytes(&mut self, record: &Record, settings: &Settings, keep: Keep) {
+        let (content, url, context) = (record.content(), url_of(record), self.context.clone());
+        let response = Response::of_record(record, &content, url.as_deref(), &context, settings);
+        self.keep(&response, Some(record), keep);
+    }
+
+    /// Gives a capture that was decided again what only the first reading knew.
+    pub(crate) fn in_place_of(
+        self,
+        index: u64,
+        neighbours: Neighbours,
+        member: Option<Member>,
+    ) -> Self {
+        Self { index, neighbours, member, ..self }
+    }
+
+    pub(crate) fn at_index(self, index: u64) -> Self {
+        Self { index, ..self }
+    }
+
+    /// For a revisit: its `charset` is its original's, and for the same reasons.
+    pub(crate) fn with_decision_of(mut self, original: Self) -> Self {
+        let own = self.analysis.as_mut().and_then(|analysis| analysis.text.as_mut());
+        let Some((own, text)) = own.zip(original.text()) else { return original };
+        own.decision = text.decision.clone();
+        self
+    }
+
+    /// Its `warc_filename`.
+    pub fn warc_filename(&self) -> &str {
+        &self.filename
+    }
+
+    /// Its index and offset.
+    pub fn position(&self) -> Position {
+        Position { index: self.index, offset: self.header.span.map(|span| span.offset) }
+    }
+
+    /// Its record's type. `None` for bytes that are in no archive.
+    pub fn record_kind(&self) -> Option<RecordKind> {
+        self.header.kind
+    }
+
+    /// Its target URI, with bytes that are not UTF-8 percent-encoded.
+    pub fn url(&self) -> Option<&str> {
+        self.header.url.as_deref()
+    }
+
+    /// Its date, in microseconds since 1970 UTC.
+    pub fn fetch_time(&self) -> Option<i64> {
+        self.header.time
+    }
+
+    /// Its HTTP status.
+    pub fn fetch_status(&self) -> Option<u16> {
+        self.header.status
+    }
+
+    /// Its `role`.
+    pub fn role(&self) -> Role {
+        self.role
+    }
+
+    /// The URL of the page or sheet that links to it, if that was weighed.
+    pub fn referrer_url(&self) -> Option<&str> {
+        self.context.lent.as_ref().map(|lent| &*lent.url)
+    }
+
+    /// `None` if the record holds no payload.
+    pub fn analysis(&self) -> Option<&Analysis> {
+        self.analysis.as_ref()
+    }
+
+    /// The evidence and answers, if it is text.
+    pub fn text(&self) -> Option<&warcset_charset::Text> {
+        self.analysis.as_ref()?.text.as_ref()
+    }
+
+    /// Its `charset`.
+    pub fn charset(&self) -> Option<Charset> {
+        Some(self.text()?.decision.charset)
+    }
+
+    /// Its payload's whole length, which may be over the limit.
+    pub fn payload_bytes(&self) -> Option<u64> {
+        self.analysis.as_ref().map(|_| self.payload_bytes)
+    }
+
+    /// Its payload, if that was kept.
+    pub fn payload(&self) -> Option<&[u8]> {
+        self.kept.as_ref()?.payload.as_deref()
+    }
+
+    /// Its record, with [`Keep::Records`].
+    pub fn record(&self) -> Option<&Record<'static>> {
+        self.kept.as_ref()?.record.as_ref()
+    }
+
+    /// What was analysed, if the payload was kept.
+    pub fn resource(&self) -> Option<Resource<'_>> {
+        let kept = self.kept.as_ref()?;
+        let mut resource = Resource::new(kept.payload.as_deref()?);
+        kept.head.describe(&mut resource);
+        self.context.describe(&mut resource);
+        resource.as_served = kept.as_served.as_deref();
+        (resource.tld, resource.imposed) = (self.header.tld.as_deref(), kept.imposed);
+        Some(resource)
+    }
+
+    /// What `cat` prints, with or without `--repair`. `None` if it is not text, its payload was
+    /// not kept, or its encoding has no decoder.
+    pub fn decode(&self, repair: bool) -> Option<Cow<'_, str>> {
+        let (text, resource) = (self.text()?, self.resource()?);
+        match repair {
+            true => warcset_charset::repair(&resource, text),
+            false => Some(text.decision.charset.decode(resource.body)?.text),
+        }
+    }
+
+    /// Its `flags`.
+    pub fn flags(&self) -> impl Iterator<Item = &'static str> {
+        let findings = self.text().into_iter().flat_map(|text| &text.findings);
+        (self.oddities.iter().map(|oddity| oddity.name()))
+            .chain(findings.map(|finding| finding.name()))
+            .chain(self.context.is_over_limit.then_some(LINKS_OVER_LIMIT.0))
+    }
+
+    /// Whether this was unusual about its record.
+    pub fn has(&self, oddity: Oddity) -> bool {
+        self.oddities.contains(&oddity)
+    }
+
+    /// Roughly the memory that it takes.
+    pub(crate) fn heap_bytes(&self) -> usize {
+        let kept = self.kept.as_ref().map_or(0, |kept| {
+            let bodies = kept.payload.iter().chain(&kept.as_served).map(Vec::len).sum::<usize>();
+            bodies + kept.record.as_ref().map_or(0, |record| record.block().len())
+        });
+        let types = self.analysis.as_ref().map_or(0, |it| 2 * it.sniffed_type.len());
+        size_of::<Self>() + self.header.heap_bytes() + self.neighbours.heap_bytes() + types + kept
+    }
+}

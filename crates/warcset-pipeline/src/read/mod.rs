@@ -1,0 +1,40 @@
+//! Phase one: an archive's captures in file order, each with the decision that it gets alone.
+//!
+//! ```
+//! use std::sync::Arc;
+//! use warcset_archive::Archive;
+//! use warcset_pipeline::{Settings, read::{Captures, Item, Keep}};
+//!
+//! let warc = b"WARC/1.1\r\nWARC-Type: resource\r\nContent-Length: 7\r\n\r\nle caf\xE9\r\n\r\n";
+//! let archive = Archive::open(Arc::new(warc.to_vec()))?;
+//! let mut texts = Vec::new();
+//! for item in Captures::new(&archive, "a.warc", &Settings::default(), Keep::Texts).resolved() {
+//!     if let Item::Capture(capture) = item? {
+//!         texts.extend(capture.decode(false).map(String::from));
+//!     }
+//! }
+//! assert_eq!(texts, ["le café"]);
+//! # Ok::<(), Box<dyn std::error::Error>>(())
+//! ```
+
+mod batches;
+mod capture;
+mod captures;
+mod context;
+mod decided;
+mod head;
+mod header;
+mod neighbours;
+mod role;
+mod row;
+
+pub use batches::{Mapped, map_in_order};
+pub use capture::{Capture, Keep};
+pub use captures::{Captures, Item};
+pub(crate) use captures::{Step, part_name};
+pub(crate) use context::{Context, Lent, Revisit};
+pub use decided::Decided;
+pub(crate) use head::Head;
+pub(crate) use header::url_of;
+pub(crate) use neighbours::Neighbours;
+pub use role::Role;

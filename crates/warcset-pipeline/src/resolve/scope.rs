@@ -1,0 +1,125 @@
+//! The members of one scope, in bounded memory.
+
+use super::{
+    links::{Links, LinksWanted},
+    referrers,
+    votes::Votes,
+};
+use crate::{
+    member::Member,
+    read::{Context, Lent},
+};
+use std::collections::{BTreeMap, HashMap, HashSet};
+
+/// Members that can lend or borrow. Each takes about 100 bytes, with the caller's note of it.
+const MOST_NODES: usize = 1_000_000;
+/// Of the links to open members, with the URLs of the pages that have them.
+const MOST_LINK_BYTES: usize = 96 << 20;
+
+/// Names a member to its scope. A scope that gets the same members gives the same tickets.
+pub(crate) type Ticket = usize;
+
+#[derive(Default)]
+pub(crate) struct Scope {
+    votes: Votes,
+    nodes: Vec<Member>,
+    /// The URLs of those that a link could change.
+    open_urls: HashSet<u64, ahash::RandomState>,
+    links: BTreeMap<Ticket, Links>,
+    link_bytes: usize,
+    is_over_limit: bool,
+}
+
+/// Whether an origin has a page that could be a frame, and another that could frame it.
+#[derive(Default)]
+struct Origin {
+    first_url: Option<u64>,
+    has_others: bool,
+    has_frame: bool,
+}
+
+impl Scope {
+    /// Gives a ticket if the member could lend or borrow through a link, and there is room.
+    pub fn add(&mut self, member: &Member) -> Option<Ticket> {
+        self.votes.add(member);
+        if member.syntax.is_none() && member.reached_by.is_empty() {
+            return None;
+        } else if self.nodes.len() >= MOST_NODES {
+            self.is_over_limit = true;
+            return None;
+        }
+        self.open_urls.extend((!member.reached_by.is_empty()).then_some(member.url));
+        self.nodes.push(*member);
+        Some(self.nodes.len() - 1)
+    }
+
+    /// The members whose links could change an answer. Finding links costs more than all other
+    /// work on a modern page, so these are none unless something is open.
+    pub fn links_wanted(&self) -> Vec<(Ticket, LinksWanted)> {
+        if self.open_urls.is_empty() {
+            return Vec::new();
+        }
+        let has_subresources = self.nodes.iter().any(|node| node.reached_by.crosses_origins());
+        let mut origins: HashMap<u64, Origin> = HashMap::new();
+        for node in self.nodes.iter().filter(|_| !has_subresources) {
+            let origin = origins.entry(node.origin).or_default();
+            origin.has_others |= *origin.first_url.get_or_insert(node.url) != node.url;
+            origin.has_frame |= !node.reached_by.is_empty();
+        }
+        let could_frame = |node: &Member| {
+            origins.get(&node.origin).is_some_and(|origin| origin.has_frame && origin.has_others)
+        };
+        let wanted = |(ticket, node): (Ticket, &Member)| {
+            let (syntax, browser) = node.syntax.zip(node.browser)?;
+            (has_subresources || could_frame(node))
+                .then_some((ticket, LinksWanted { syntax, browser }))
+        };
+        self.nodes.iter().enumerate().filter_map(wanted).collect()
+    }
+
+    /// Whether a link to the URL with this hash could change an answer.
+    pub fn is_open(&self, url: u64) -> bool {
+        self.open_urls.contains(&url)
+    }
+
+    pub fn add_links(&mut self, ticket: Ticket, mut links: Links) {
+        links.targets.retain(|target| self.is_open(target.url));
+        if links.targets.is_empty() {
+            return;
+        }
+        links.targets.shrink_to_fit();
+        // Each link is held once more while it is on offer, at about three times its size.
+        self.link_bytes += 4 * size_of_val(&*links.targets) + links.url.len() + size_of::<Links>();
+        if self.link_bytes > MOST_LINK_BYTES {
+            self.is_over_limit = true;
+        } else {
+            self.links.insert(ticket, links);
+        }
+    }
+
+    pub fn resolve(self) -> Resolution {
+        let lent = referrers::resolve(&self.nodes, &self.links);
+        Resolution { votes: self.votes, lent, is_over_limit: self.is_over_limit }
+    }
+}
+
+/// What a scope says about its members.
+pub(crate) struct Resolution {
+    votes: Votes,
+    lent: HashMap<Ticket, Lent>,
+    is_over_limit: bool,
+}
+
+impl Resolution {
+    pub fn context(&self, member: &Member, ticket: Option<Ticket>) -> Context {
+        let lent = ticket.and_then(|ticket| self.lent.get(&ticket)).cloned();
+        let site = self.votes.about(member);
+        let may_lack_link = self.is_over_limit && lent.is_none() && !member.reached_by.is_empty();
+        Context {
+            is_over_limit: may_lack_link || site.is_none(),
+            site: site.unwrap_or_default().to_vec(),
+            lent,
+            ..Context::default()
+        }
+    }
+}
