@@ -1,22 +1,22 @@
 //! Inputs: finding them, naming them and opening them.
 
-use crate::{Error, Location, Result, Settings, list, remote::Object};
+pub use crate::list::is_archive_name;
+#[allow(unused_imports)]
+pub(crate) use crate::location::text;
+
+use crate::{
+    error::{Error, Result},
+    list,
+    location::Location,
+    remote::{Address, Object, Storage, default_storage},
+    settings::Settings,
+};
 use std::{collections::BTreeMap, io, path::Path, sync::Arc};
 use warcset_archive::Archive;
 
-const FORMATS: [&str; 5] = ["warc", "arc", "wacz", "wet", "wat"];
-const WRAPPERS: [&str; 4] = [".open", ".bad", ".gz", ".zst"];
-
-/// Bytes as a string, with those that are not UTF-8 percent-encoded.
-pub(crate) fn text(bytes: &[u8]) -> String {
-    if let Ok(text) = str::from_utf8(bytes) {
-        return text.to_owned();
-    }
-    let invalid = |bytes: &'_ [u8]| {
-        bytes.iter().map(|&byte| percent_encoding::percent_encode_byte(byte)).collect::<String>()
-    };
-    bytes.utf8_chunks().map(|chunk| chunk.valid().to_owned() + &invalid(chunk.invalid())).collect()
-}
+/// Up to this many URLs are asked for their sizes at the start, for the progress bar. More would
+/// be a burst that a public server resents.
+const MOST_FORESEEN: usize = 16;
 
 /// One archive file.
 #[derive(Clone, Debug)]
@@ -39,14 +39,22 @@ impl Input {
 #[derive(Debug)]
 pub struct Inputs {
     base: Option<Location>,
+    storage: Storage,
     by_name: BTreeMap<Arc<str>, Location>,
     still_open: u64,
 }
 
 impl Inputs {
-    /// Names will lose `base` and the separator after it.
+    /// Names will lose `base` and the separator after it. A list's URLs are reached as `base` is,
+    /// or else as [`Location::new`]'s are.
     pub fn new(base: Option<Location>) -> Self {
-        Self { base, by_name: BTreeMap::new(), still_open: 0 }
+        let storage = base.as_ref().map_or(default_storage(), Location::storage).clone();
+        Self::with_storage(base, &storage)
+    }
+
+    /// As [`new`](Self::new), with a list's URLs reached by `storage`.
+    pub fn with_storage(base: Option<Location>, storage: &Storage) -> Self {
+        Self { base, storage: storage.clone(), by_name: BTreeMap::new(), still_open: 0 }
     }
 
     /// Adds a file or an object, or the archives in a folder or under a prefix on S3. All but an
@@ -54,7 +62,7 @@ impl Inputs {
     pub fn add(&mut self, location: Location) -> Result<()> {
         let Some(path) = location.path() else { return self.add_url(location) };
         match path.metadata() {
-            Ok(found) if found.is_dir() => match self.search(path)? {
+            Ok(found) if found.is_dir() => match self.search(path, location.storage())? {
                 0 => Err(Error::Usage(format!("{location}: no archives in this folder"))),
                 _ => Ok(()),
             },
@@ -65,19 +73,26 @@ impl Inputs {
         }
     }
 
-    /// Adds the entries of a list, which may be gzipped. Relative ones are under the base.
-    /// One that does not exist is kept, to fail when it is read.
+    /// Adds the entries of a list, or the files that a CDX or CDXJ index names. Either may be
+    /// gzipped. Relative ones are under the base. One that does not exist is kept, to fail when it
+    /// is read.
     pub fn add_list(&mut self, name: &str, list: impl io::Read) -> Result<()> {
-        for entry in
-            list::entries(list).map_err(|error| Error::Usage(format!("{name}: {error}")))?
-        {
-            let location = Location::of_entry(&entry, self.base.as_ref())?;
+        let locate =
+            |text: &str| Location::of_entry(text.as_ref(), self.base.as_ref(), &self.storage);
+        let exists = |text: &str| locate(text).is_ok_and(|at| at.path().is_some_and(Path::exists));
+        let entries = list::entries(list, exists);
+        let entries = entries.map_err(|error| Error::Usage(format!("{name}: {error}")))?;
+        // Every line is checked before any request is made.
+        let locations = entries.into_iter().map(|list::Entry { line, text }| {
+            locate(&text).map_err(|error| Error::Usage(format!("{name}: line {line}: {error}")))
+        });
+        for location in locations.collect::<Result<Vec<_>>>()? {
             if location.bucket()?.is_some() && is_prefix(&location) {
                 self.search_prefix(&location)?;
                 continue;
             }
             match location.path().filter(|path| path.is_dir()) {
-                Some(folder) => drop(self.search(folder)?),
+                Some(folder) => drop(self.search(folder, location.storage())?),
                 None => self.insert(location)?,
             }
         }
@@ -91,7 +106,10 @@ impl Inputs {
 
     /// The inputs, sorted by name.
     pub fn into_vec(self) -> Vec<Input> {
-        Object::foresee(&Vec::from_iter(self.by_name.values().filter_map(Location::object)));
+        let urls = self.by_name.values().filter(|location| location.path().is_none());
+        if urls.clone().nth(MOST_FORESEEN).is_none() {
+            Location::foresee(urls);
+        }
         self.by_name.into_iter().map(|(name, location)| Input { name, location }).collect()
     }
 
@@ -101,7 +119,7 @@ impl Inputs {
         if !is_s3 && is_prefix {
             return refuse("HTTP cannot list a folder; use --inputs-from LIST --base URL");
         }
-        if !is_s3 || is_archive_name(&location.to_string().to_ascii_lowercase()) {
+        if !is_s3 || is_archive_name(&location.to_string()) {
             return self.insert(location);
         }
         // Without its last slash, a prefix looks like a key.
@@ -131,56 +149,63 @@ impl Inputs {
     }
 
     /// Gives the number of archives found, open ones included.
-    fn search(&mut self, folder: &Path) -> Result<usize> {
+    fn search(&mut self, folder: &Path, storage: &Storage) -> Result<usize> {
         let mut found = 0;
         // Hidden files are other programs' business: partial downloads, snapshots and attributes.
-        let is_shown = |entry: &walkdir::DirEntry| {
-            entry.depth() == 0 || !entry.file_name().as_encoded_bytes().starts_with(b".")
+        let is_shown = |path: &Path| {
+            path == folder
+                || !path.file_name().is_some_and(|name| name.as_encoded_bytes().starts_with(b"."))
         };
-        for entry in
-            walkdir::WalkDir::new(folder).follow_links(true).into_iter().filter_entry(is_shown)
-        {
-            let path = match entry {
-                Ok(entry) if entry.file_type().is_dir() => continue,
-                Ok(entry) => entry.into_path(),
-                Err(error) if error.loop_ancestor().is_some() => continue,
-                // An unreadable folder may hold archives, so it becomes an input that fails.
-                Err(error) => match error.path() {
-                    Some(path) if path.is_dir() => {
-                        self.insert(Location::new(path)?)?;
+        let entries = walkdir::WalkDir::new(folder).follow_links(true).into_iter();
+        for entry in entries.filter_entry(|entry| is_shown(entry.path())) {
+            match entry {
+                Ok(entry) if entry.file_type().is_dir() => {}
+                Ok(entry) => {
+                    let location = Location::with_storage(entry.path(), storage)?;
+                    let name = entry.file_name().to_string_lossy();
+                    found += usize::from(self.consider(&name, location)?);
+                }
+                Err(error) if error.loop_ancestor().is_some() => {}
+                // An unreadable folder or a dangling link may stand for archives, so it becomes an
+                // input that fails.
+                Err(error) => {
+                    let path = error.path().unwrap_or(folder);
+                    if is_shown(path) {
+                        self.insert(Location::with_storage(path, storage)?)?;
                         found += 1;
-                        continue;
                     }
-                    path => path.unwrap_or(folder).to_owned(),
-                },
-            };
-            let name = path.file_name().unwrap_or_default().to_string_lossy().to_ascii_lowercase();
-            found += usize::from(self.consider(&name, Location::new(path)?)?);
+                }
+            }
         }
         Ok(found)
     }
 
     /// As [`search`](Self::search), on S3.
     fn search_prefix(&mut self, location: &Location) -> Result<usize> {
-        let Some((bucket, prefix)) = location.bucket()? else { return Ok(0) };
+        let (Some((bucket, prefix)), Some(Address::S3 { bucket: name, .. })) =
+            (location.bucket()?, location.address())
+        else {
+            return Ok(0);
+        };
         let listed = bucket.list(&prefix);
-        let mut found = 0;
-        for (rest, object) in
+        let (storage, mut found) = (location.storage(), 0);
+        for (rest, version) in
             listed.map_err(|fault| Error::List(location.to_string(), fault.into()))?
         {
             if !rest.starts_with('.') && !rest.contains("/.") {
-                let name = rest.to_ascii_lowercase();
-                found += usize::from(self.consider(&name, Location::of_object(object))?);
+                let address = Address::S3 { bucket: name.clone(), key: format!("{prefix}{rest}") };
+                let object = Object::listed(storage, address, version);
+                found += usize::from(self.consider(&rest, Location::of_object(object, storage))?);
             }
         }
         Ok(found)
     }
 
     /// Takes what a search came upon, and says whether it is an archive.
-    fn consider(&mut self, lower_case: &str, location: Location) -> Result<bool> {
-        if !is_archive_name(lower_case) {
+    fn consider(&mut self, name: &str, location: Location) -> Result<bool> {
+        if !is_archive_name(name) {
             return Ok(false);
-        } else if lower_case.ends_with(".open") {
+        } else if name.to_ascii_lowercase().ends_with(".open") {
             self.still_open += 1;
         } else {
             self.insert(location)?;
@@ -190,12 +215,5 @@ impl Inputs {
 }
 
 fn is_prefix(location: &Location) -> bool {
-    location.object().is_some_and(|object| object.address.is_prefix())
-}
-
-fn is_archive_name(lower_case: &str) -> bool {
-    let bare = WRAPPERS
-        .iter()
-        .fold(lower_case, |name, wrapper| name.strip_suffix(wrapper).unwrap_or(name));
-    bare.rsplit_once('.').is_some_and(|(_, extension)| FORMATS.contains(&extension))
+    location.address().is_some_and(Address::is_prefix)
 }

@@ -1,15 +1,21 @@
 //! URLs, and the part of them that may be shown.
 
-use object_store::path::Path;
 use std::fmt;
 use url::{Position, Url};
 
+/// An `http`, `https` or `s3` URL. It is shown without its user, password and query.
 #[derive(Clone, PartialEq, Eq)]
-pub(crate) enum Address {
+#[non_exhaustive]
+pub enum Address {
     /// Its user, password and query are secret.
     Web(Url),
-    /// A key that is empty or ends in a slash is a prefix.
-    S3 { bucket: String, key: String },
+    /// An object or a prefix on S3.
+    S3 {
+        /// The bucket's name.
+        bucket: String,
+        /// One that is empty or ends in a slash is a prefix.
+        key: String,
+    },
 }
 
 impl Address {
@@ -45,10 +51,9 @@ impl Address {
         if key.contains('?') && key.contains("Signature=") {
             return Err("a presigned URL starts with https://, not s3://".into());
         }
-        if key.starts_with('/') || Path::parse(key).is_err() {
-            return Err(format!(
-                "s3://{bucket}/{key}: a key cannot have an empty, . or .. part, or a control character"
-            ));
+        // URL parsers resolve these, and so would ask for another key.
+        if key.split('/').any(|part| matches!(part, "." | "..")) {
+            return Err(format!("s3://{bucket}/{key}: a key cannot have a . or .. part"));
         }
         Ok(Self::S3 { bucket: bucket.to_owned(), key: key.to_owned() })
     }
@@ -67,12 +72,13 @@ impl Address {
                 Ok(joined)
             }
             Self::S3 { bucket, key } => {
-                let key = format!("{}/{relative}", key.trim_end_matches('/'));
-                Self::s3(bucket, key.trim_start_matches('/'))
+                let slash = if self.is_prefix() { "" } else { "/" };
+                Self::s3(bucket, &format!("{key}{slash}{relative}"))
             }
         }
     }
 
+    /// Whether it names a folder.
     pub fn is_prefix(&self) -> bool {
         match self {
             Self::Web(url) => url.path().ends_with('/') && url.query().is_none(),
