@@ -1,6 +1,6 @@
 //! Why one capture was decided as it was.
 
-use crate::{loose, place::Place};
+use crate::{excerpt::Excerpt, plain_file};
 use serde::Serialize;
 use std::path::Path;
 use warcset_archive::Oddity;
@@ -15,7 +15,7 @@ const MOST_CANDIDATES: usize = 5;
 #[allow(missing_docs)]
 pub struct Explanation {
     pub warc_filename: String,
-    /// `None` if the record was reached by a seek, or is a loose file.
+    /// `None` if the record was reached by a seek, or is a plain file.
     pub warc_record_index: Option<u64>,
     pub warc_record_offset: Option<u64>,
     pub warc_type: Option<&'static str>,
@@ -34,7 +34,7 @@ pub struct Explanation {
     pub charset_source: Option<&'static str>,
     pub confidence: Option<f32>,
     /// Best first. Where there was no doubt, `charset` alone.
-    pub candidates: Vec<Reading>,
+    pub candidates: Vec<Candidate>,
     pub language: Option<String>,
     pub verdict: Option<&'static str>,
     pub decode_errors: Option<u64>,
@@ -71,7 +71,7 @@ pub struct BrowserStep {
 /// A candidate for `charset`.
 #[derive(Clone, Debug, Serialize)]
 #[non_exhaustive]
-pub struct Reading {
+pub struct Candidate {
     /// The encoding.
     pub charset: Charset,
     /// The probability that it gives the right text.
@@ -79,6 +79,10 @@ pub struct Reading {
     /// A line of the text as it would read. `None` without a decoder.
     pub text: Option<String>,
 }
+
+/// The former name of [`Candidate`].
+#[deprecated = "use `Candidate`"]
+pub type Reading = Candidate;
 
 impl Explanation {
     /// Explains a record of an archive.
@@ -101,7 +105,7 @@ impl Explanation {
         explanation
     }
 
-    /// Explains a loose file as if it had been served from `url` with `content_type`. Without a
+    /// Explains a plain file as if it had been served from `url` with `content_type`. Without a
     /// type, its extension gives one.
     pub fn of_file(
         path: &Path,
@@ -109,9 +113,9 @@ impl Explanation {
         content_type: Option<&str>,
         settings: &Settings,
     ) -> Result<Self> {
-        let content_type = content_type.or(loose::type_by_extension(path));
+        let content_type = content_type.or(plain_file::type_by_extension(path));
         let explain = |decided: &Decided| Self::of_record(decided, &path.to_string_lossy(), None);
-        let (_, explanation) = loose::decide_file(path, url, content_type, settings, explain)?;
+        let (_, explanation) = plain_file::decide_file(path, url, content_type, settings, explain)?;
         Ok(Self { warc_record_offset: None, warc_type: None, ..explanation })
     }
 
@@ -125,20 +129,20 @@ impl Explanation {
         // The line that tells the leader from the runner-up.
         let rival = candidates.iter().find(|one| one.0 != decision.charset);
         let rival = rival.and_then(|rival| decode(rival.0));
-        let place = Place::of(&meant, rival.as_deref());
-        let reading = |(charset, probability)| Reading {
+        let excerpt = Excerpt::of(&meant, rival.as_deref());
+        let candidate = |(charset, probability)| Candidate {
             charset,
             probability,
-            text: decode(charset).map(|text| place.line_of(&text)),
+            text: decode(charset).map(|text| excerpt.line_of(&text)),
         };
-        self.candidates = candidates.into_iter().take(MOST_CANDIDATES).map(reading).collect();
+        self.candidates = candidates.into_iter().take(MOST_CANDIDATES).map(candidate).collect();
         if let Some(choice) = &text.browser {
             self.browser_steps = steps(choice, text);
             self.browser_charset = Some(choice.charset);
             self.browser_source = Some(choice.source.name());
             let shown = decode(choice.charset).filter(|shown| *shown != meant);
             self.browser_mojibake =
-                shown.map(|shown| Place::of(&meant, Some(&shown)).line_of(&shown));
+                shown.map(|shown| Excerpt::of(&meant, Some(&shown)).line_of(&shown));
         }
         self.charset = Some(decision.charset);
         self.charset_source = Some(decision.source.name());

@@ -5,12 +5,13 @@ mod counter;
 mod declarations;
 pub mod diff;
 pub mod eval;
+mod excerpt;
 pub mod explain;
 pub mod export;
 mod file;
-mod loose;
-mod place;
-mod reading;
+mod inputs;
+mod plain_file;
 pub mod report;
+mod warc;
 
-pub use reading::Trouble;
+pub use inputs::Trouble;

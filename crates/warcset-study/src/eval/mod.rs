@@ -1,22 +1,27 @@
 //! Scores detectors against known encodings. An answer is right when it gives the label's text.
 
 mod gate;
+mod labels;
 mod name;
 mod results;
 mod score;
-mod sheet;
 mod suite;
 mod trial;
 
 pub use gate::Baseline;
 pub use score::{Confusion, Detector, Group, Score};
 
-use crate::{Trouble, file::AtomicFile, loose, reading::read};
+use crate::{
+    Trouble,
+    file::{AtomicFile, Content, Guard},
+    inputs::read,
+    plain_file,
+};
+use labels::{Key, LabelTable};
 use name::Name;
 use rayon::prelude::*;
 use results::Results;
 use serde::{Serialize, Serializer};
-use sheet::{Key, Sheet};
 use std::{io, path::PathBuf};
 use suite::Sample;
 use trial::{DETECTORS, Trial};
@@ -101,12 +106,16 @@ impl Eval {
                 samples.extend(suite::samples(root, &mut warnings)?);
             }
         }
-        let create = |name| {
-            self.output.as_ref().map(|folder| AtomicFile::create(&folder.join(name))).transpose()
+        let create = |name, content| {
+            self.output
+                .as_ref()
+                .map(|folder| AtomicFile::create(&folder.join(name), &Guard::new(content, [""; 0])))
+                .transpose()
         };
         let unwritable =
             || Error::output(self.output.clone().unwrap_or_default().display().to_string());
-        let writer = create(RESULTS)?.map(Writer::new).transpose().map_err(unwritable())?;
+        let writer =
+            create(RESULTS, Content::Parquet)?.map(Writer::new).transpose().map_err(unwritable())?;
         let mut results = Results::new(names, writer, job.labels.as_ref(), &job.outside);
         let mut take = |row: RecordRow, judged: Result<Option<Judged>>| {
             judged?.map_or(Ok(()), |judged| {
@@ -141,7 +150,7 @@ impl Eval {
         }
         let detectors = results.finish().map_err(unwritable())?;
         let evaluation = Evaluation { captures, unmatched_labels, detectors, warnings, troubled };
-        if let Some(file) = create(SUMMARY)? {
+        if let Some(file) = create(SUMMARY, Content::Text)? {
             let json = serde_json::to_string_pretty(&evaluation)
                 .map_err(|error| unwritable()(error.into()))?;
             file.commit_with((json + "\n").as_bytes())?;
@@ -168,14 +177,14 @@ impl Eval {
 struct Job<'a> {
     eval: &'a Eval,
     settings: &'a Settings,
-    labels: Option<Sheet>,
-    outside: Vec<Sheet>,
+    labels: Option<LabelTable>,
+    outside: Vec<LabelTable>,
 }
 
 impl<'a> Job<'a> {
     fn new(eval: &'a Eval, settings: &'a Settings) -> Result<Self> {
         let labels = match &eval.truth {
-            Truth::Labels(_, path) => Some(Sheet::read(path)?),
+            Truth::Labels(_, path) => Some(LabelTable::read(path)?),
             _ => None,
         };
         if let Some(labels) = &labels {
@@ -191,17 +200,26 @@ impl<'a> Job<'a> {
                 }
             }
         }
-        let outside =
-            eval.predictions.iter().map(|(_, path)| Sheet::read(path)).collect::<Result<_>>()?;
+        let outside = eval
+            .predictions
+            .iter()
+            .map(|(_, path)| LabelTable::read(path))
+            .collect::<Result<_>>()?;
         Ok(Self { eval, settings, labels, outside })
     }
 
     fn judge_file(&self, sample: &Sample) -> Result<(RecordRow, Result<Option<Judged>>)> {
         let decide = |content_type| {
             let judge = |decided: &Decided| self.judge(decided, Some(sample.name));
-            loose::decide_file(&sample.path, Some(&sample.url), content_type, self.settings, judge)
+            plain_file::decide_file(
+                &sample.path,
+                Some(&sample.url),
+                content_type,
+                self.settings,
+                judge,
+            )
         };
-        match decide(loose::type_by_extension(&sample.path))? {
+        match decide(plain_file::type_by_extension(&sample.path))? {
             // The suite says that it is text, whatever sniffing makes of it.
             (row, _) if row.charset.is_none() => decide(Some("text/plain")),
             decided => Ok(decided),
@@ -213,8 +231,8 @@ impl<'a> Job<'a> {
         let (record, body) = (decided.record, decided.resource.body);
         let digest = record.fields().get("WARC-Payload-Digest").map(String::from_utf8_lossy);
         let key = Key::new(decided.url.unwrap_or_default(), record.timestamp(), digest.as_deref());
-        let charset = |sheet: &Sheet, at: Option<usize>| {
-            Some(sheet.entries[at?].name.as_ref().ok()?.for_body(body))
+        let charset = |table: &LabelTable, at: Option<usize>| {
+            Some(table.entries[at?].name.as_ref().ok()?.for_body(body))
         };
         let (entry, label) = match (&self.labels, known) {
             (Some(labels), _) => labels.find(&key).map(|entry| (entry, charset(labels, entry)))?,
@@ -223,9 +241,9 @@ impl<'a> Job<'a> {
         };
         let Some(label) = label else { return Ok(None) };
         let rows: Vec<_> =
-            self.outside.iter().map(|sheet| sheet.find(&key)).collect::<Result<_>>()?;
+            self.outside.iter().map(|table| table.find(&key)).collect::<Result<_>>()?;
         let outside: Vec<_> =
-            self.outside.iter().zip(&rows).map(|(sheet, &at)| charset(sheet, at)).collect();
+            self.outside.iter().zip(&rows).map(|(table, &at)| charset(table, at)).collect();
         let trials = trial::run(self.eval, &self.settings.charset, decided, label, &outside);
         Ok(Some(Judged { entry, is_predicted: rows.iter().map(Option::is_some).collect(), trials }))
     }

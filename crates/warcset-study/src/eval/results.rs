@@ -2,8 +2,8 @@
 
 use super::{
     Detector, Judged,
+    labels::{Entry, LabelTable},
     score::Tally,
-    sheet::{Entry, Sheet},
 };
 use crate::file::AtomicFile;
 use std::{io, sync::Arc};
@@ -55,10 +55,10 @@ enum Matched {
 pub(super) struct Results<'a> {
     tallies: Vec<(String, Tally)>,
     writer: Option<Writer<ResultRow, AtomicFile>>,
-    labels: Option<&'a Sheet>,
+    labels: Option<&'a LabelTable>,
     matched: Vec<Matched>,
     /// Each outside detector's table, with the number of scored captures that it lacks.
-    outside: Vec<(&'a Sheet, u64)>,
+    outside: Vec<(&'a LabelTable, u64)>,
     pub captures: u64,
 }
 
@@ -66,15 +66,15 @@ impl<'a> Results<'a> {
     pub fn new(
         names: Vec<String>,
         writer: Option<Writer<ResultRow, AtomicFile>>,
-        labels: Option<&'a Sheet>,
-        outside: &'a [Sheet],
+        labels: Option<&'a LabelTable>,
+        outside: &'a [LabelTable],
     ) -> Self {
         Self {
             tallies: names.into_iter().map(|name| (name, Tally::default())).collect(),
             writer,
             labels,
             matched: vec![Matched::Nothing; labels.map_or(0, |labels| labels.entries.len())],
-            outside: outside.iter().map(|sheet| (sheet, 0)).collect(),
+            outside: outside.iter().map(|table| (table, 0)).collect(),
             captures: 0,
         }
     }
@@ -133,19 +133,19 @@ impl<'a> Results<'a> {
                 notes.extend(listed(labels, entries.map(|it| note(it.0))));
             }
         }
-        for &(sheet, lacking) in &self.outside {
+        for &(table, lacking) in &self.outside {
             let note = |entry: &'a Entry| {
                 Some((
                     entry,
                     format!("{}, which counts as wrong", entry.name.as_ref().err()?.as_ref()?),
                 ))
             };
-            notes.extend(listed(sheet, sheet.entries.iter().filter_map(note)));
+            notes.extend(listed(table, table.entries.iter().filter_map(note)));
             if lacking > 0 {
                 let Self { captures, .. } = self;
                 notes.push(format!(
                     "{}: no row for {lacking} of the {captures} captures, which count as wrong",
-                    sheet.file
+                    table.file
                 ));
             }
         }
@@ -158,10 +158,13 @@ impl<'a> Results<'a> {
     }
 }
 
-fn listed<'a>(sheet: &Sheet, mut faults: impl Iterator<Item = (&'a Entry, String)>) -> Vec<String> {
+fn listed<'a>(
+    table: &LabelTable,
+    mut faults: impl Iterator<Item = (&'a Entry, String)>,
+) -> Vec<String> {
     let first = faults.by_ref().take(MOST_NOTES);
-    let mut notes: Vec<_> = first.map(|(entry, message)| sheet.note(entry, message)).collect();
+    let mut notes: Vec<_> = first.map(|(entry, message)| table.note(entry, message)).collect();
     let more = faults.count();
-    notes.extend((more > 0).then(|| format!("{}: and {more} more lines like that", sheet.file)));
+    notes.extend((more > 0).then(|| format!("{}: and {more} more lines like that", table.file)));
     notes
 }

@@ -2,10 +2,20 @@
 
 mod conversion;
 
-use crate::{Trouble, declarations::declare_utf8, file::AtomicFile, reading::read};
-use conversion::Block;
+use crate::{
+    Trouble,
+    declarations::declare_utf8,
+    file::{AtomicFile, Content, Guard},
+    inputs::read,
+};
+use conversion::has;
 use serde::Serialize;
-use std::{borrow::Cow, io, path::Path, sync::Arc};
+use std::{
+    borrow::Cow,
+    io::{self, Write},
+    path::Path,
+    sync::Arc,
+};
 use warcset_archive::Oddity;
 use warcset_charset::repair;
 use warcset_pipeline::{Decided, Error, Input, Observer, Result, Settings};
@@ -82,13 +92,6 @@ impl<'a> Export<'a> {
         observer: &dyn Observer,
     ) -> Result<Summary> {
         let name = self.output.display();
-        let own = self.output.canonicalize().ok();
-        let is_output = |input: &Input| {
-            input.location.path().is_some_and(|path| path.canonicalize().ok() == own)
-        };
-        if own.is_some() && inputs.iter().any(is_output) {
-            return Err(Error::Usage(format!("{name} is one of the inputs; write elsewhere")));
-        }
         let job = Job { export: self, inputs, settings, observer };
         match name.to_string().to_ascii_lowercase() {
             lower if lower.ends_with(".warc.gz") => job.warc(),
@@ -109,18 +112,17 @@ struct Job<'a> {
 
 impl Job<'_> {
     fn warc(&self) -> Result<Summary> {
-        let mut file = AtomicFile::create(self.export.output)?;
+        let mut file = self.create(Content::Warc)?;
         let summary = self.each(
-            |text, decided| decided.analysis.map(|it| Block::new(&declare_utf8(text, it))),
-            |row, block| block?.write(&row, &mut file),
+            |text, decided| decided.analysis.map(|it| declare_utf8(text, it).into_owned()),
+            |row, text| file.write_all(&conversion::record(&row, &text)?),
         )?;
         file.commit().map_err(self.error())?;
         Ok(summary)
     }
 
     fn parquet(&self) -> Result<Summary> {
-        let mut writer =
-            Writer::new(AtomicFile::create(self.export.output)?).map_err(self.error())?;
+        let mut writer = Writer::new(self.create(Content::Parquet)?).map_err(self.error())?;
         let mut held = 0;
         let write = |row: RecordRow, text: String| {
             held += text.len();
@@ -177,11 +179,12 @@ impl Job<'_> {
         Ok(summary)
     }
 
+    fn create(&self, content: Content) -> Result<AtomicFile> {
+        let inputs = self.inputs.iter().filter_map(|input| input.location.path());
+        AtomicFile::create(self.export.output, &Guard::new(content, inputs))
+    }
+
     fn error(&self) -> impl FnOnce(io::Error) -> Error {
         Error::output(self.export.output.display())
     }
-}
-
-fn has(row: &RecordRow, oddity: Oddity) -> bool {
-    row.flags.iter().any(|flag| flag == oddity.name())
 }

@@ -5,7 +5,7 @@ mod html;
 mod sections;
 mod survey;
 
-use crate::file::AtomicFile;
+use crate::file::{AtomicFile, Content, Guard};
 use html::{escape, number, percent};
 use std::{io, path::Path};
 use survey::Survey;
@@ -13,7 +13,7 @@ use warcset_pipeline::{Error, Output, Result};
 
 /// Writes the report, and gives the number of captures that it covers.
 pub fn write(output: &Output, path: &Path) -> Result<u64> {
-    let file = AtomicFile::create(path)?;
+    let file = AtomicFile::create(path, &Guard::new(Content::Text, output.location().path()))?;
     let survey = Survey::of(output)?;
     let page = page(&survey, &output.location().to_string());
     file.commit_with(page.map_err(Error::output(path.display()))?.as_bytes())?;

@@ -1,18 +1,18 @@
-//! Picks the line of a text that shows how its readings differ.
+//! Picks the line of a text that shows how its decodings differ.
 
 const BREAKS: [char; 4] = ['\n', '\r', '<', '>'];
 const LINE_CHARACTERS: usize = 60;
-/// How much of a line stands before the place where the readings part.
+/// How much of a line stands before the point where the decodings part.
 const LEAD_CHARACTERS: usize = 20;
 
-/// A place that can be found again in another reading. Characters cannot be counted, as readings
+/// A line that can be found again in another decoding. Characters cannot be counted, as decodings
 /// differ in their number, so it is the nth stretch between line ends and angle brackets.
-pub(crate) struct Place {
+pub(crate) struct Excerpt {
     stretch: usize,
     skipped: usize,
 }
 
-impl Place {
+impl Excerpt {
     /// Where `text` first differs from `rival`, or else is first not ASCII.
     pub fn of(text: &str, rival: Option<&str>) -> Self {
         let differs = rival.and_then(|rival| {

@@ -1,5 +1,6 @@
 //! A file outside any archive. It is wrapped in a record, so that it is decided as a capture is.
 
+use crate::warc::field;
 use std::{fs::File, io::Read, path::Path, sync::Arc};
 use warcset_archive::Archive;
 use warcset_pipeline::{Decided, Error, Found, Result, Settings, decide};
@@ -17,18 +18,6 @@ pub(crate) fn type_by_extension(path: &Path) -> Option<&'static str> {
         "txt" | "srt" | "csv" | "md" => "text/plain",
         _ => return None,
     })
-}
-
-/// One line of a WARC header. A control character in the value could start another.
-pub(crate) fn field(name: &str, value: &str) -> String {
-    let mut line = format!("{name}: ");
-    for character in value.chars() {
-        match character.is_ascii_control() {
-            true => line += &format!("%{:02X}", character as u8),
-            false => line.push(character),
-        }
-    }
-    line + "\r\n"
 }
 
 pub(crate) fn decide_file<T: Send>(

@@ -43,13 +43,13 @@ impl Entry {
     }
 }
 
-pub(super) struct Sheet {
+pub(super) struct LabelTable {
     pub file: String,
     pub entries: Vec<Entry>,
     by_address: HashMap<String, Vec<usize>>,
 }
 
-impl Sheet {
+impl LabelTable {
     pub fn read(path: &Path) -> Result<Self> {
         let (file, mut bytes) = (path.display().to_string(), Vec::new());
         let fault = |cause: String| Error::Usage(format!("{}: {cause}", path.display()));
