@@ -1,46 +1,18 @@
 //! Rewrites or hides the declarations inside a document.
 
 use std::{borrow::Cow, ops::Range};
-use warcset_charset::{Analysis, Kind, Resource, Settings, Source, analyze};
-
-/// Every reader obeys one of the first few, and each costs a pass over the document.
-const MOST: usize = 16;
-
-/// The declarations of a body, in order. Each one found is blanked, to uncover the next.
-fn find(body: &[u8], analysis: &Analysis) -> Vec<(Source, Range<usize>)> {
-    let is_xhtml = analysis.declared_type.as_deref() == Some("application/xhtml+xml");
-    let content_type: &[u8] = match analysis.kind {
-        Kind::Xml if !is_xhtml => b"text/xml",
-        Kind::Html | Kind::Xml => b"text/html",
-        Kind::Css => b"text/css",
-        _ => return Vec::new(),
-    };
-    // Declarations are ASCII, and ASCII needs no detection.
-    let mut rest: Vec<u8> = body.iter().map(|&b| if b.is_ascii() { b } else { b'?' }).collect();
-    let mut found = Vec::new();
-    while found.len() < MOST {
-        let mut resource = Resource::new(&rest);
-        resource.content_type = Some(content_type);
-        let text = analyze(&resource, &Settings::default()).text;
-        let Some(label) = text.and_then(|text| text.evidence.document) else { break };
-        let Some(range) = label.range else { break };
-        rest[range.clone()].fill(b' ');
-        found.push((label.source, range));
-    }
-    found.sort_by_key(|found| found.1.start);
-    found
-}
+use warcset_charset::{Analysis, Source, declarations};
 
 /// The body with spaces in place of its declarations.
 pub(crate) fn hide(body: &[u8], analysis: &Analysis) -> Vec<u8> {
     let mut hidden = body.to_vec();
-    find(body, analysis).into_iter().for_each(|(_, range)| hidden[range].fill(b' '));
+    declarations(body, analysis).into_iter().for_each(|(_, range)| hidden[range].fill(b' '));
     hidden
 }
 
 /// Decoded text whose declarations all say UTF-8.
 pub(crate) fn declare_utf8<'a>(text: Cow<'a, str>, analysis: &Analysis) -> Cow<'a, str> {
-    let found = find(text.as_bytes(), analysis);
+    let found = declarations(text.as_bytes(), analysis);
     if found.is_empty() {
         return text;
     }
@@ -88,6 +60,7 @@ fn with_utf8(declaration: &str, name: &str) -> Option<String> {
 #[cfg(test)]
 mod tests {
     use super::*;
+    use warcset_charset::{Resource, Settings, analyze};
 
     #[track_caller]
     fn check(content_type: &str, text: &str, expected: &str) {
@@ -125,6 +98,7 @@ mod tests {
                 "<?xml version='1.0' encoding='utf-8'?><meta charset='utf-8'/><meta charset='utf-8'/><p><meta charset='utf-8'/>",
             );
         }
+        check("text/html", &"<meta charset=gbk>".repeat(40), &"<meta charset=utf-8>".repeat(40));
         check("text/html", "<meta charset='&#103;bk'>", "<meta charset=\"utf-8\"/>");
     }
 

@@ -13,13 +13,14 @@ use std::{
 };
 use warcset_archive::{Archive, Event, FileSource, Source};
 use warcset_pipeline::{Error, Result};
-use warcset_tables::{Column, InputRow, ProblemRow, RecordRow, Row, StatsRow};
+use warcset_tables::{Column, InputRow, ProblemRow, RecordRow, Row, StatsRow, TextRow};
 
-const TABLES: [(&str, &[Column]); 4] = [
+const TABLES: [(&str, &[Column]); 5] = [
     (RecordRow::TABLE, RecordRow::COLUMNS),
     (StatsRow::TABLE, StatsRow::COLUMNS),
     (ProblemRow::TABLE, ProblemRow::COLUMNS),
     (InputRow::TABLE, InputRow::COLUMNS),
+    (TextRow::TABLE, TextRow::COLUMNS),
 ];
 /// Enough of a file's start to tell text from compressed or zeroed bytes.
 const START_BYTES: u64 = 512;
@@ -128,7 +129,9 @@ fn is_table(file: File) -> bool {
 /// Whatever lies in a table's folder is read as a part of that table.
 fn is_among_tables(path: &Path) -> bool {
     let is_table_folder = |folder: &Path| {
-        let is_output = |output: &Path| TABLES.iter().all(|table| output.join(table.0).is_dir());
+        let is_output = |output: &Path| {
+            [InputRow::TABLE, StatsRow::TABLE].iter().all(|table| output.join(table).is_dir())
+        };
         TABLES.iter().any(|table| folder.ends_with(table.0))
             && folder.parent().is_some_and(is_output)
     };
