@@ -7,6 +7,7 @@ use crate::{
     detector::{self, Opinion},
     evidence::{self, MimeType, Sniffed, declaration},
     findings::{self, Utf8},
+    repair,
     resolver::{self, Resolution},
     vector,
 };
@@ -59,6 +60,8 @@ pub struct Text {
     pub text_language: Option<&'static str>,
     /// The steps that a repair takes. Empty without [`Finding::NeedsRepair`].
     pub repair: Vec<String>,
+    /// The font encoding that a repair found, or else that of [`Evidence::font`].
+    pub font_encoding: Option<Charset>,
     reached_by: LinkKinds,
 }
 
@@ -108,8 +111,9 @@ pub fn analyze(resource: &Resource, settings: &Settings) -> Analysis {
     let sniffed = evidence::sniff(resource, mime_type.as_ref());
     let text = (sniffed.kind != Kind::Binary).then(|| {
         let survey = vector::survey(resource.body);
-        let (evidence, condensed) =
+        let (mut evidence, condensed) =
             Evidence::gather(resource, &survey, mime_type.as_ref(), sniffed.kind, settings.rules);
+        evidence.is_mistyped = sniffed.is_mistyped;
         if condensed.is_empty() {
             // Only valid UTF-8 has a use for it, and a large body should not be held twice.
             drop(survey);
@@ -158,9 +162,11 @@ fn analyze_text(
         }
         DecodedBody::NoDecoder => Utf8::default(),
     };
-    let mut findings =
-        findings::find(body, &text, &evidence, &decision, browser.as_ref(), settings.rules);
-    findings.extend(sniffed.is_mistyped.then_some(Finding::TextUnderBinaryType));
+    let Utf8 { whole, non_ascii } = text;
+    let diagnosis =
+        repair::diagnose(body, whole, non_ascii, &evidence, decision.charset, settings.repair);
+    let (choice, rules) = (browser.as_ref(), settings.rules);
+    let findings = findings::find(body, &text, &evidence, &decision, choice, &diagnosis, rules);
     let decode_errors = decoded.errors();
     let text_hash = decode_errors.map(|_| XxHash3_64::oneshot(text.whole));
     drop(decoded);
@@ -173,12 +179,14 @@ fn analyze_text(
         }
         decided => charset.gives_same_text(decided, body),
     };
-    // No encoding makes the author's text of a body that is still wrapped.
-    let is_shown = |choice: &Choice| resource.as_served.is_none() && is_right(choice.charset);
+    // No encoding makes the author's text of a body that is still wrapped, or needs repair.
+    let is_readable = resource.as_served.is_none() && diagnosis.steps.is_empty();
+    let is_shown = |choice: &Choice| is_readable && is_right(choice.charset);
     Text {
         detection: (!is_plain_ascii).then_some(detection),
         verdict: Verdict::of(&evidence, is_plain_ascii && is_right(Charset::US_ASCII), is_right),
         browser_is_right: browser.as_ref().map(is_shown),
+        font_encoding: diagnosis.font_encoding.or(evidence.font.as_ref().map(|font| font.encoding)),
         evidence,
         browser,
         decision,
@@ -187,7 +195,7 @@ fn analyze_text(
         findings,
         may_inherit: reached_by != LinkKinds::default(),
         text_language: None,
-        repair: Vec::new(),
+        repair: diagnosis.steps,
         reached_by,
     }
 }

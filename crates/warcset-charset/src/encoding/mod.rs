@@ -3,7 +3,7 @@
 mod charset;
 mod double_byte;
 pub(crate) mod faces;
-mod font_scope;
+pub(crate) mod font_scope;
 pub(crate) mod iso2022;
 pub(crate) mod labels;
 mod methods;

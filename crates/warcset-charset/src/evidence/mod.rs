@@ -14,9 +14,6 @@ pub(crate) use sniff::{Sniffed, sniff};
 
 use crate::{Charset, Kind, Resource, Rules, Source, encoding::faces, vector::Survey};
 
-/// No font changes the answer for a UTF-8 page, so only this much of one is searched for fonts.
-const UNICODE_FONT_REACH: usize = 16 << 10;
-
 /// What a text resource says and shows.
 #[derive(Clone, Debug)]
 #[non_exhaustive]
@@ -38,6 +35,8 @@ pub struct Evidence {
     /// chardetng's mode for the TLD.
     pub tld_mode: &'static str,
     pub(crate) kind: Kind,
+    /// Whether it is text only by its bytes, against its type.
+    pub(crate) is_mistyped: bool,
     pub(crate) tld: Option<String>,
     pub(crate) has_nul: bool,
     pub(crate) has_escape: bool,
@@ -69,9 +68,6 @@ impl Evidence {
         let declarations = declaration::find(body, kind, rules);
         let http = mime_type.and_then(|mime_type| mime_type.charset.as_deref());
         let language = declarations.language.or(resource.content_language).and_then(language_tag);
-        let is_unicode = utf8_length.is_some() && survey.non_ascii > 0;
-        let with_fonts =
-            if is_unicode { &body[..body.len().min(UNICODE_FONT_REACH)] } else { body };
         let tld = resource.tld.and_then(tld::normalise);
         let evidence = Self {
             non_ascii_bytes: survey.non_ascii,
@@ -80,11 +76,12 @@ impl Evidence {
             http: http.map(|label| Label::new(label, Source::Http, rules)),
             document: declarations.label,
             font: matches!(kind, Kind::Html | Kind::Css | Kind::Xml)
-                .then(|| faces::find(with_fonts))
+                .then(|| faces::find(body))
                 .flatten(),
             language,
             tld_mode: tld::mode(tld.as_deref()),
             kind,
+            is_mistyped: false,
             tld,
             has_nul: survey.has_nul,
             has_escape: survey.has_escape,

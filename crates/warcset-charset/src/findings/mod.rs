@@ -1,13 +1,11 @@
 //! What a resource's author could do better.
 
-pub(crate) mod double;
 mod escapes;
-pub(crate) mod mixed;
 mod nfc;
 
 use crate::{
     Charset, Choice, Decision, Evidence, Kind, Rules, Source, encoding::labels,
-    evidence::declaration::PRESCAN, resolver,
+    evidence::declaration::PRESCAN, repair::Diagnosis, resolver,
 };
 use strum::{EnumMessage, IntoStaticStr, VariantArray};
 
@@ -44,7 +42,7 @@ pub enum Finding {
     /// HZ, JIS_C6226-1983, JIS_X0212-1990, or an ISO-2022 encoding that the rules forbid. Convert
     /// it to UTF-8.
     ForbiddenEncoding,
-    /// UTF-8 was read as a single-byte encoding and encoded again. Undo that, as `cat --repair` does.
+    /// UTF-8 was read as another encoding and encoded again. Undo that, as `cat --repair` does.
     DoubleEncoded,
     /// The body has stretches of UTF-8 and of a legacy encoding. Convert the legacy ones, as
     /// `cat --repair` does.
@@ -110,6 +108,7 @@ pub(crate) fn find(
     evidence: &Evidence,
     decision: &Decision,
     browser: Option<&Choice>,
+    diagnosis: &Diagnosis,
     rules: Rules,
 ) -> Vec<Finding> {
     let charset = decision.charset;
@@ -157,15 +156,16 @@ pub(crate) fn find(
             evidence.labels().any(|label| !labels::is_registered(&label.text))
         }
         Finding::ForbiddenEncoding => named_or_found().any(|charset| is_forbidden(charset, rules)),
-        Finding::DoubleEncoded => {
-            charset == Charset::UTF_8 && double::is_double_encoded(text.non_ascii)
+        Finding::DoubleEncoded => diagnosis.is_double_encoded,
+        Finding::MixedEncoding => diagnosis.is_mixed,
+        Finding::FontEncoding => {
+            diagnosis.font_encoding.is_some()
+                || resolver::text_depends_on_font(body, evidence, decision)
         }
-        Finding::MixedEncoding => !evidence.is_utf8 && mixed::is_mixed(body, charset),
-        Finding::FontEncoding => resolver::text_depends_on_font(body, evidence, decision),
         Finding::NoDecoder => named_or_found().any(|charset| !charset.has_decoder()),
         Finding::BrowserSeesBinary => browser.is_none(),
-        // The stages that find these add them.
-        Finding::TextUnderBinaryType | Finding::NeedsRepair => false,
+        Finding::TextUnderBinaryType => evidence.is_mistyped,
+        Finding::NeedsRepair => !diagnosis.steps.is_empty(),
     };
     Finding::ALL.iter().copied().filter(holds).collect()
 }

@@ -103,7 +103,6 @@ pub(crate) struct Diagnosis {
 
 /// `whole` is `body` as `charset` decodes it, and `non_ascii` at least its runs of non-ASCII
 /// characters. Unless `is_thorough`, only what is cheap to suspect is looked into.
-#[expect(dead_code)]
 pub(crate) fn diagnose(
     body: &[u8],
     whole: &[u8],
