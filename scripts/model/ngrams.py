@@ -11,10 +11,15 @@ from pathlib import Path
 from typing import NamedTuple
 
 DATA = Path(__file__).parents[2] / "crates/warcset-charset/data"
+# These three were set by judgement, and checked on held-out pages.
+# What each seen n-gram gives up to the unseen ones, in counts.
 DISCOUNT = 0.85
 # A page's words are counted once each, so common words must weigh less than they do in prose.
 DAMPING = 0.7
+# The share of letters that a language's text does not show.
 UNSEEN_LETTER = 2e-4
+# In Brahmic scripts these shape a cluster or allow a line break, and writers differ over them.
+ZERO_WIDTH = re.compile("(?<=[\u0900-\u0dff\u0e80-\u0eff\u1000-\u109f\u1780-\u17ff])[\u200b-\u200d]+")
 FOLDS = str.maketrans("’´İșțȘȚیک", "''işţşţيك")
 
 
@@ -41,7 +46,8 @@ def words(lines: Iterable[str], is_latin: bool) -> Iterator[str]:
     """Other scripts lose their ASCII words, which one pooled model scores."""
     pattern = separators(is_latin)
     for line in lines:
-        found = pattern.split("".join(c.lower()[0] for c in line.translate(FOLDS)))
+        folded = ZERO_WIDTH.sub("", line).translate(FOLDS)
+        found = pattern.split("".join(c.lower()[0] for c in folded))
         yield from (word for word in found if word.strip("'"))
 
 

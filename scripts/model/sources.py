@@ -3,17 +3,18 @@
 import gettext
 import json
 import re
-import subprocess
+from collections import defaultdict
 from collections.abc import Iterator
 from fractions import Fraction
+from functools import cache as memoize
 from importlib.resources import files
 from pathlib import Path
 
 import babel
 import brotli
-from cleaning import clean
+import packages
+from cleaning import BRAHMIC, clean
 
-LINGUA_VERSION = "1.2.0"
 LINGUA_NAMES = """
     af:afrikaans ar:arabic az:azerbaijani be:belarusian bg:bulgarian bn:bengali bs:bosnian
     ca:catalan cs:czech cy:welsh da:danish de:german el:greek en:english eo:esperanto es:spanish
@@ -22,10 +23,15 @@ LINGUA_NAMES = """
     kk:kazakh ko:korean la:latin lt:lithuanian lv:latvian mk:macedonian mn:mongolian ms:malay
     nb:bokmal nl:dutch nn:nynorsk pl:polish pt:portuguese ro:romanian ru:russian sk:slovak
     sl:slovene sq:albanian sr:serbian sv:swedish sw:swahili ta:tamil th:thai tl:tagalog tr:turkish
-    uk:ukrainian ur:urdu vi:vietnamese zh:chinese
+    uk:ukrainian ur:urdu vi:vietnamese zh:chinese gu:gujarati mr:marathi pa:punjabi te:telugu
 """
 LINGUA = dict(pair.split(":") for pair in LINGUA_NAMES.split())
 PLACEHOLDER = re.compile(r"%(\(\w+\))?[a-z]|\{\w*\}|<[^>]*>|&\w+;")
+WIKI_MARKUP = re.compile(
+    r"<(code|kbd|var|samp|pre)>.*?</\1>|<[^>]*>|&#?\w+;|\$\w+|https?://\S+|''+"
+    r"|\{\{[^|{}]*[|}]|\[\[[^|\]]*[|\]]|[\[\]{}|]"
+)
+MEDIAWIKI_CODES = {"kk": "kk-cyrl", "sr": "sr-ec", "sr-Latn": "sr-el", "tg": "tg-cyrl", "tt": "tt-cyrl"}
 HELD_OUT_EVERY = 10
 # Everyday words whose letters were lost from the training text, which once passed through Latin-1.
 LOST_WORDS = {"cy": "dŵr tŷ sŵn gŵr gŵyl grŵp grŵpiau siŵr tŵr ŵyr ŵyl cŵn lŷn ŷd bŵer " * 6}
@@ -35,21 +41,18 @@ SERBIAN_LATIN = str.maketrans(
 )
 
 
-def fetch_lingua(cache: Path) -> None:
-    """Cargo checks each crate against its published checksum."""
-    if (cache / "vendor").is_dir():
-        return
+def fetch(cache: Path) -> None:
     cache.mkdir(parents=True, exist_ok=True)
-    pins = "".join(f'lingua-{n}-language-model = "={LINGUA_VERSION}"\n' for n in LINGUA.values())
-    package = '[package]\nname = "text"\nedition = "2024"\n[lib]\npath = "lib.rs"\n[workspace]\n'
-    (cache / "Cargo.toml").write_text(f"{package}[dependencies]\n{pins}")
-    (cache / "lib.rs").touch()
-    subprocess.run(["cargo", "vendor", "--quiet", "partial"], cwd=cache, check=True)
-    (cache / "partial").rename(cache / "vendor")
+    packages.fetch_lingua(cache, LINGUA.values())
+    packages.fetch_mediawiki(cache)
+    packages.fetch_annotations(cache)
+
+
+fetch_lingua = fetch
 
 
 def crate(cache: Path, tag: str) -> Path:
-    return cache / "vendor" / f"lingua-{LINGUA[tag.split('-')[0]]}-language-model"
+    return packages.lingua_crate(cache, LINGUA[tag.split("-")[0]])
 
 
 def chinese_forms(tag: str) -> dict[int, str]:
@@ -106,6 +109,44 @@ def locale_names(tag: str) -> Iterator[str]:
         yield from leaves(data.get(key))
 
 
+@memoize
+def message_files(cache: Path) -> dict[str, list[Path]]:
+    by_language = defaultdict(list)
+    for path in sorted((cache / "mediawiki").glob("**/i18n/**/*.json"), key=str):
+        by_language[path.stem].append(path)
+    return by_language
+
+
+def messages(cache: Path, tag: str) -> Iterator[str]:
+    """MediaWiki's interface, without its markup and what is left in English."""
+    for path in message_files(cache)[MEDIAWIKI_CODES.get(tag, tag.lower())]:
+        catalog = json.loads(path.read_text("utf-8-sig"))
+        english = path.with_stem("en")
+        # The help of the API is mostly names of parameters.
+        if "api" in path.parts or "@metadata" not in catalog or not english.exists():
+            continue
+        originals = json.loads(english.read_text("utf-8-sig"))
+        for key, message in catalog.items():
+            if isinstance(message, str) and (tag == "en" or message != originals.get(key)):
+                yield from WIKI_MARKUP.sub(" ", message).splitlines()
+
+
+def annotations(cache: Path, tag: str) -> Iterator[str]:
+    """CLDR's names and keywords of emoji: the everyday words that interface text lacks."""
+    path = cache / "annotations/package/annotations" / tag / "annotations.json"
+    if path.exists():
+        entries = json.loads(path.read_text("utf-8"))["annotations"].get("annotations", {})
+        for entry in entries.values():
+            yield ", ".join(dict.fromkeys(entry.get("tts", []) + entry.get("default", [])))
+
+
+def extra_text(cache: Path, tag: str) -> list[str]:
+    if tag == "he-x-visual":
+        return [line[::-1] for line in extra_text(cache, "he")]
+    return clean(tag, [*messages(cache, tag), *annotations(cache, tag)])
+
+
+@memoize
 def text(cache: Path, tag: str) -> tuple[list[str], list[str]]:
     """A language's lines to train on, and those held out."""
     if tag == "he-x-visual":
@@ -115,6 +156,8 @@ def text(cache: Path, tag: str) -> tuple[list[str], list[str]]:
     other = [PLACEHOLDER.sub(" ", line) for line in translations(tag)]
     if not prose:
         other += [PLACEHOLDER.sub(" ", line) for line in locale_names(tag)]
+    if tag in BRAHMIC:
+        other += extra_text(cache, tag)
     # Prose is what is held out, wherever there is any.
     main, rest = (clean(tag, prose), clean(tag, other)) if prose else (clean(tag, other), [])
     train = [line for n, line in enumerate(main) if n % HELD_OUT_EVERY]

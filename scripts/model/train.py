@@ -4,14 +4,16 @@ import hashlib
 import math
 import sys
 import unicodedata
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Iterator, Mapping
 from itertools import product
 from pathlib import Path
 
 import ngrams
 import packing
+import profiles
 import sources
+from cleaning import BRAHMIC
 
 # For each large character set: its codec, and ranges of lead bytes with a count for each of
 # their characters. A standard's first level holds common characters that a small text lacks.
@@ -32,8 +34,12 @@ EXTRA_LETTERS = {
     "he": dict.fromkeys(range(0x5B0, 0x5C4), 30),
     "ja": dict.fromkeys(range(0xFF61, 0xFFA0), 3),
 }
+# The count added to each character of a Brahmic script, so that its digits and rare letters are
+# not foreign. By judgement: about what one occurrence gives.
+SCRIPT_LETTER = 1.0
+# N-grams with a lower count are left out of the pooled and the Brahmic models, to keep them small.
 POOLED_LEAST = 6
-ASCII_LANES = 64
+BRAHMIC_LEAST = 1.5
 
 
 def standard_letters(tag: str) -> Iterator[tuple[str, float]]:
@@ -48,6 +54,8 @@ def standard_letters(tag: str) -> Iterator[tuple[str, float]]:
 def language_counts(cache: Path, tag: str, weights: Mapping[str, float]) -> dict[str, float]:
     counts = ngrams.count(weights)
     extra = [(chr(code), float(n)) for code, n in EXTRA_LETTERS.get(tag, {}).items()]
+    script = (c for c in map(chr, BRAHMIC.get(tag, ())) if unicodedata.category(c) != "Cn")
+    extra += [(letter, SCRIPT_LETTER) for letter in script]
     if tag in LEVELS:
         total = sum(weight for gram, weight in counts.items() if len(gram) == 1)
         shares = sources.character_shares(cache, tag)
@@ -72,19 +80,33 @@ def ascii_table(languages: list[dict[str, float]]) -> bytes:
         total = sum(rows)
         floor = 0.1 / packing.ASCII_ROWS
         columns.append([packing.units(-math.log(0.9 * row / total + floor)) for row in rows])
-    return b"".join(bytes(row).ljust(ASCII_LANES, b"\xff") for row in zip(*columns, strict=True))
+    return packing.lanes(columns)
+
+
+def profile(cache: Path, tag: str, is_latin: bool, weights: Mapping[str, float]) -> list[int]:
+    lines = [] if tag in BRAHMIC else sources.extra_text(cache, tag)
+    held_out = set(sources.text(cache, tag)[1])
+    extra = ngrams.word_weights((line for line in lines if line not in held_out), is_latin)
+    return profiles.column(weights, extra, profiles.LATIN_ROWS if is_latin else profiles.OTHER_ROWS)
 
 
 def main() -> None:
     cache = Path(sys.argv[1])
-    sources.fetch_lingua(cache)
+    sources.fetch(cache)
     *languages, _pooled = ngrams.rows("languages.tsv")
     sections, latin = [], []
+    sharers = Counter(script for _, script, *_ in languages)
+    latin_profiles: list[list[int]] = []
+    other_profiles: list[list[int]] = []
     pooled_words: dict[str, float] = defaultdict(float)
     letters: dict[str, float] = defaultdict(float)
     for tag, script, cost, *_ in languages:
         weights = ngrams.word_weights(sources.text(cache, tag)[0], script == "Latn")
-        entries = ngrams.estimate(language_counts(cache, tag, weights))
+        least = BRAHMIC_LEAST if tag in BRAHMIC else 0
+        entries = ngrams.estimate(language_counts(cache, tag, weights), least)
+        if sharers[script] > 1:
+            group = latin_profiles if script == "Latn" else other_profiles
+            group.append(profile(cache, tag, script == "Latn", weights))
         sections.append(packing.hash_table(entries))
         share = math.exp(-float(cost) / 2)
         for gram, entry in entries.items():
@@ -97,6 +119,7 @@ def main() -> None:
     sections.append(packing.hash_table(ngrams.estimate(ngrams.count(pooled_words), POOLED_LEAST)))
     sections.append(packing.hash_table(ngrams.estimate(letters)))
     sections.append(ascii_table([*latin, pooled_words]))
+    sections += [packing.lanes(latin_profiles), packing.lanes(other_profiles)]
     model = packing.join(sections)
     (ngrams.DATA / "model.bin").write_bytes(model)
     print(

@@ -1,19 +1,35 @@
 //! The languages of data/languages.tsv, and what a word costs in each.
 
-use super::{Cost, NAT, cost, ngrams::Ngrams, token::Token};
+use super::{
+    cost::{Cost, NAT, cost},
+    file::{LANGUAGES_TSV, Section},
+    ngrams::Ngrams,
+    script::Script,
+    token::Token,
+};
 use crate::{Charset, data, encoding::labels};
 use std::sync::LazyLock;
 
+// These were set by judgement, as the odds of what they name, and checked on held-out pages.
 /// A word of another language costs this, and its cost in the pooled model.
 const FOREIGN_WORD: Cost = 4 * NAT;
 /// A Latin word in text of another script.
 const LATIN_WORD: Cost = 2 * NAT;
+/// A Latin letter that touches one of another script, where words are spaced and where they are not.
+const TOUCH: Cost = 8 * NAT;
+const UNSPACED_TOUCH: Cost = 3 * NAT;
+/// A word whose letters cost less than this each is never taken for foreign.
+const POOR_LETTER: Cost = 3 * NAT;
+/// Out of context: an apostrophe, and what a capital adds to its letter.
+const APOSTROPHE: Cost = 4 * NAT;
+const CAPITAL: Cost = NAT;
+/// What a symbol costs less among non-ASCII characters than among words, which its row counts by.
+const SYMBOL_AMONG_LETTERS: Cost = NAT;
 
 pub(crate) struct Language {
     tag: &'static str,
     pub is_latin: bool,
-    /// Whether words run on without spaces, so that Latin letters may touch the script's own.
-    is_unspaced: bool,
+    pub(super) script: Script,
     pub prior: Cost,
     pub tlds: Vec<&'static str>,
     /// Its legacy encodings, with the cost of each given the language.
@@ -29,11 +45,11 @@ pub(crate) static LANGUAGES: LazyLock<Vec<Language>> = LazyLock::new(|| {
         cell.split_once(':').and_then(|(name, nats)| Some((labels::named(name)?, cost(nats))))
     };
     let mut lanes = 0..;
-    let rows = data::rows(include_str!("../../data/languages.tsv")).enumerate();
+    let rows = data::rows(LANGUAGES_TSV).enumerate();
     rows.map(|(index, [tag, script, prior, tlds, encodings])| Language {
         tag: tag.trim_end_matches("-x-visual"),
         is_latin: script == "Latn",
-        is_unspaced: matches!(script, "Hani" | "Jpan" | "Kore"),
+        script: script.parse().expect("a known script in data/"),
         prior: cost(prior),
         tlds: tlds.split_whitespace().collect(),
         encodings: encodings
@@ -42,7 +58,7 @@ pub(crate) static LANGUAGES: LazyLock<Vec<Language>> = LazyLock::new(|| {
             .collect(),
         lane: if script == "Latn" { lanes.next().unwrap_or(0) } else { 0 },
         index,
-        ngrams: Ngrams::section(index),
+        ngrams: Ngrams::of(Section::Language(index)),
     })
     .collect()
 });
@@ -104,11 +120,11 @@ impl Language {
     /// What a character costs out of context.
     pub fn character_cost(&self, character: char) -> Cost {
         match Token::of(character) {
-            Token::Letter { letter: '\'', extra, .. } => 4 * NAT + extra,
+            Token::Letter { letter: '\'', extra, .. } => APOSTROPHE + extra,
             Token::Letter { letter, is_upper, .. } => {
-                self.ngrams.letter_cost(letter) + Cost::from(is_upper) * NAT
+                self.ngrams.letter_cost(letter) + Cost::from(is_upper) * CAPITAL
             }
-            Token::Symbol(symbol) => symbol.cost - NAT,
+            Token::Symbol(symbol) => symbol.cost - SYMBOL_AMONG_LETTERS,
             Token::Space => 0,
         }
     }
@@ -122,7 +138,7 @@ impl Language {
             known.or_work_out(language, limit, || language.ngrams.cost_of(letters, limit))
         };
         // Only a poor fit can be bettered by calling the word foreign.
-        let poor = 3 * NAT * letters.len() as Cost + FOREIGN_WORD + 1;
+        let poor = POOR_LETTER * letters.len() as Cost + FOREIGN_WORD + 1;
         match in_model(self, limit.max(poor)) {
             own if own < poor => own,
             own => own.min(FOREIGN_WORD + in_model(pooled(), limit)),
@@ -131,7 +147,7 @@ impl Language {
 
     /// Runs of ASCII letters go to the pooled model, and pay for touching the script's own.
     fn cost_of_mixed(&self, mut letters: &[char], limit: Cost) -> Cost {
-        let touch = if self.is_unspaced { 3 * NAT } else { 8 * NAT };
+        let touch = if self.script.is_unspaced() { UNSPACED_TOUCH } else { TOUCH };
         let mut total = 0;
         while let Some(first) = letters.first() {
             let is_ascii = first.is_ascii();

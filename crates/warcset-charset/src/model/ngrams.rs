@@ -1,36 +1,23 @@
-//! The tables in model.bin, read in place. scripts/model/packing.py writes them.
+//! Each language's n-grams, and the table of ASCII trigrams.
 
-use super::{Cost, LANGUAGES, NAT};
-use std::{hint::select_unpredictable, sync::LazyLock};
+use super::{
+    cost::{Cost, NAT},
+    file::{Section, key, mix},
+};
+use std::hint::select_unpredictable;
 
-#[repr(align(64))]
-struct Aligned<T: ?Sized>(T);
-
-static MODEL: &Aligned<[u8]> = &Aligned(*include_bytes!("../../data/model.bin"));
-static ANY_LANGUAGE: LazyLock<Ngrams> = LazyLock::new(|| Ngrams::section(LANGUAGES.len()));
-static ASCII_TRIGRAMS: LazyLock<&[[u8; ASCII_LANES]; ASCII_ROWS]> = LazyLock::new(|| {
-    section(LANGUAGES.len() + 1).as_chunks().0.try_into().expect("a whole table in model.bin")
-});
+static ANY_LANGUAGE: Ngrams = Ngrams::of(Section::AnyLanguage);
+static ASCII_TRIGRAMS: &[[u8; ASCII_LANES]; ASCII_ROWS] =
+    Section::AsciiTrigrams.bytes().as_chunks().0.first_chunk().expect("a whole table");
 
 pub(crate) const ASCII_LANES: usize = 64;
 const ASCII_ROWS: usize = 8192;
-/// A letter that a language never uses costs this, and its cost in any language.
+/// A letter that a language never uses costs this, and its cost in any language. By judgement:
+/// about one letter in a thousand belongs to a foreign name.
 const FOREIGN_LETTER: Cost = 7 * NAT;
-const UNKNOWN_LETTER: Cost = 13 * NAT;
-
-fn section(index: usize) -> &'static [u8] {
-    let number = |at: usize| u32::from_le_bytes(MODEL.0.as_chunks().0[at]) as usize;
-    &MODEL.0[number(2 * index)..][..number(2 * index + 1)]
-}
-
-fn mix(key: u64) -> u64 {
-    let product = u128::from(key) * 0x9E37_79B9_7F4A_7C15;
-    (product ^ product >> 64) as u64
-}
-
-fn key(context: u64, next: char) -> u64 {
-    context << 21 | u64::from(next)
-}
+/// The most that a letter costs in any language. By judgement: about the cost of a letter that all
+/// the training text has once.
+pub(super) const UNKNOWN_LETTER: Cost = 13 * NAT;
 
 /// The cost of an ASCII trigram in each Latin-script language.
 #[inline]
@@ -67,8 +54,8 @@ impl Entry {
 pub(super) struct Ngrams(&'static [[u8; 16]]);
 
 impl Ngrams {
-    pub fn section(index: usize) -> Self {
-        Self(section(index).as_chunks().0)
+    pub const fn of(section: Section) -> Self {
+        Self(section.bytes().as_chunks().0)
     }
 
     #[inline]

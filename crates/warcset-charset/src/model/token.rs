@@ -3,15 +3,40 @@
 //!
 //! scripts/model/ngrams.py cuts and folds the training text in the same way.
 
-use super::{Cost, NAT, cost};
+use super::cost::{Cost, NAT, cost};
 use crate::data;
 use std::{collections::BTreeSet, ops::RangeInclusive, sync::LazyLock};
-use unicode_normalization::UnicodeNormalization;
+use unicode_normalization::{IsNormalized, UnicodeNormalization, is_nfc_quick};
 
 const SOFT_HYPHEN: char = '\u{AD}';
+// The costs here were set by judgement, as the odds of what they name, and checked on held-out pages.
 /// Rules and frames repeat a symbol, so a repeat costs little. Not so controls and errors.
 const REPEAT: Cost = NAT;
 const DEAREST_REPEATABLE: Cost = 13 * NAT;
+/// What these add to a straight apostrophe.
+const CURLY_APOSTROPHE: Cost = NAT / 2;
+const ACUTE_AS_APOSTROPHE: Cost = 4 * NAT;
+/// A zero-width space, joiner or non-joiner in a Brahmic script. It shapes a cluster or allows a line
+/// break, and writers differ over it, so the n-grams do not see it.
+const ZERO_WIDTH: Cost = NAT;
+
+pub(super) fn is_zero_width(character: char) -> bool {
+    matches!(character, '\u{200B}'..='\u{200D}')
+}
+
+/// The scripts of South and South-East Asia, but for Thai and Tibetan.
+fn is_brahmic(letter: char) -> bool {
+    matches!(letter, '\u{900}'..'\u{E00}' | '\u{E80}'..'\u{F00}' | '\u{1000}'..'\u{10A0}' | '\u{1780}'..'\u{1800}')
+}
+
+/// Whether NFC, which the training text is in, is likely to write a word with this otherwise.
+fn needs_nfc(character: char) -> bool {
+    // windows-1258 writes Vietnamese tones as marks of their own.
+    matches!(character, '\u{300}'..='\u{323}')
+        // Keyboards give a letter and its nukta as one character, and a two-part vowel as two.
+        || (matches!(character, '\u{958}'..'\u{DE0}')
+            && is_nfc_quick(std::iter::once(character)) != IsNormalized::Yes)
+}
 
 /// A row of data/symbols.tsv: the cost for each word of text, and what its neighbours add.
 pub(super) struct Symbol {
@@ -98,6 +123,7 @@ impl Token {
             '\u{600}'..'\u{6A9}'
             | '\u{700}'..='\u{E3E}'
             | '\u{E40}'..'\u{10A0}'
+            | '\u{1780}'..'\u{1800}'
             | '\u{3001}'..'\u{A000}'
             | '\u{AC00}'..'\u{D7A4}' => {
                 Self::Letter { letter: character, is_upper: false, is_lower: false, extra: 0 }
@@ -108,8 +134,8 @@ impl Token {
 
     fn classify(character: char) -> Self {
         let (letter, extra) = match character.to_lowercase().next().unwrap_or(character) {
-            '’' => ('\'', NAT / 2),
-            '´' => ('\'', 4 * NAT),
+            '’' => ('\'', CURLY_APOSTROPHE),
+            '´' => ('\'', ACUTE_AS_APOSTROPHE),
             'ș' => ('ş', 0),
             'ț' => ('ţ', 0),
             'ی' => ('ي', 0),
@@ -141,6 +167,7 @@ enum Case {
 }
 
 impl Case {
+    /// The next state, and the cost of the step: the odds of a capital or a small letter there.
     fn next(self, is_upper: bool) -> (Self, Cost) {
         match (self, is_upper) {
             (Self::Start, false) => (Self::Lower, 3),
@@ -166,8 +193,7 @@ pub(crate) struct Word {
 impl Word {
     /// Replaces the word. With `is_cut`, it goes on past `text`.
     pub fn read(&mut self, text: impl Iterator<Item = char> + Clone, is_cut: bool) {
-        // windows-1258 writes Vietnamese tones as marks of their own.
-        match text.clone().any(|c| matches!(c, '\u{300}'..='\u{323}')) {
+        match text.clone().any(needs_nfc) {
             true => self.read_composed(text.nfc(), is_cut),
             false => self.read_composed(text, is_cut),
         }
@@ -196,6 +222,13 @@ impl Word {
                 }
                 Token::Symbol(symbol) if character == SOFT_HYPHEN && after_letter => {
                     self.extra += symbol.cost;
+                    continue;
+                }
+                Token::Symbol(_)
+                    if is_zero_width(character)
+                        && self.letters.last().is_some_and(|&last| is_brahmic(last)) =>
+                {
+                    self.extra += ZERO_WIDTH;
                     continue;
                 }
                 Token::Symbol(symbol) => {
