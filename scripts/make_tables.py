@@ -63,6 +63,15 @@ def write(name: str, decode: Decode, keys: Iterable[Iterable[int]]) -> None:
     (DATA / "tables" / f"{name}.tsv").write_text("".join(lines))
 
 
+def write_references() -> None:
+    known = html.entities.html5
+    rows = [["name", "code_point", "second_code_point", "semicolon"]]
+    for name in sorted(name[:-1] for name in known if name.endswith(";")):
+        first, second, *_ = [f"{ord(c):04X}" for c in known[f"{name};"]] + [""]
+        rows.append([name, first, second, "optional" if name in known else ""])
+    (DATA / "references.tsv").write_text("".join("\t".join(row).rstrip() + "\n" for row in rows))
+
+
 def main() -> None:
     for name, codec in PYTHON.items():
         write(name, python(codec), product(range(256)))
@@ -71,9 +80,7 @@ def main() -> None:
     write("JOHAB", python("johab"), product(range(0x84, 0xFA), range(0x31, 0xFF)))
     planes = product([0x8E], range(0xA1, 0xA8), ROW, ROW)
     write("EUC-TW", iconv("EUC-TW"), [*product(ROW, ROW), *planes])
-    references = sorted((n[:-1], t) for n, t in html.entities.html5.items() if n.endswith(";"))
-    lines = [f"{name}\t{ord(text):04X}\n" for name, text in references if len(text) == 1]
-    (DATA / "references.tsv").write_text("name\tcode_point\n" + "".join(lines))
+    write_references()
 
 
 if __name__ == "__main__":
