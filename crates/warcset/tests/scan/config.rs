@@ -69,3 +69,34 @@ fn a_fault_in_the_file_is_named() {
     }
     sandbox("").run("scan a.warc.gz -o out --config none.toml").exits(2).warns("none.toml");
 }
+
+#[test]
+fn an_export_takes_the_inputs_of_a_scan_but_not_its_output() {
+    let sandbox =
+        sandbox("inputs = ['a.warc.gz']\noutput = 'out'\njson = true\nmin-accuracy = 0.9");
+    sandbox.run("scan --config c.toml").exits(0);
+    sandbox.run("export --config c.toml").exits(2).warns("--output");
+    sandbox.run("export --config c.toml -o utf8.warc.gz").exits(0);
+    sandbox.run("cat utf8.warc.gz --index 0").exits(0).prints(RUSSIAN);
+}
+
+#[test]
+fn a_list_in_the_file_stands_for_inputs_unless_some_are_given() {
+    let sandbox = sandbox("inputs_from = 'list'\noutput = 'out'");
+    sandbox.run("scan --config c.toml a.warc.gz --dry-run").exits(0).prints("Would scan 1");
+    sandbox.write("list", "a.warc.gz\n");
+    sandbox.run("scan --config c.toml --dry-run").exits(0).prints("Would scan 1");
+    sandbox.write("c.toml", "inputs = []\noutput = 'out'");
+    sandbox.run("scan --config c.toml").exits(2).warns("<INPUT>");
+}
+
+#[test]
+fn a_key_conflicts_as_its_flag_would() {
+    let sandbox = sandbox("index = 0");
+    sandbox.run("cat a.warc.gz --config c.toml").exits(0).prints(RUSSIAN);
+    sandbox
+        .run("cat a.warc.gz --config c.toml --offset 0")
+        .exits(2)
+        .warns("c.toml")
+        .warns("--index");
+}
