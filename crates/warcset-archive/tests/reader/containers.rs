@@ -1,13 +1,10 @@
 use crate::support::*;
 use std::{
-    io::{Cursor, ErrorKind, Write},
+    io::{ErrorKind, Write},
     ops::ControlFlow,
-    sync::{
-        Arc,
-        atomic::{AtomicUsize, Ordering},
-    },
+    sync::Arc,
 };
-use warcset_archive::{Archive, DamageKind, Event, Source};
+use warcset_archive::{Archive, Event};
 
 fn spans(file: &[u8]) -> Vec<Option<(u64, u64)>> {
     sound(file).records.iter().map(|record| record.span).collect()
@@ -44,10 +41,14 @@ fn empty_members_stand_anywhere() {
 
 #[test]
 fn a_gzip_header_may_have_an_extra_field() {
-    let builder = flate2::GzBuilder::new().extra(*b"sl\x02\x00ab").filename("a.warc");
+    let builder = flate2::GzBuilder::new().extra(*b"sl\x02\x00ab").filename("a.warc").comment("c");
     let mut encoder = builder.write(Vec::new(), Default::default());
     encoder.write_all(&resource("a")).unwrap();
-    assert_eq!(sound(encoder.finish().unwrap()).payloads(), ["a"]);
+    let mut file = encoder.finish().unwrap();
+    assert_eq!(sound(&file).payloads(), ["a"]);
+    // A member that is cut is streamed, and its header read another way.
+    file.pop();
+    assert_eq!(read(file).payloads(), ["a"]);
 }
 
 #[test]
@@ -91,51 +92,6 @@ fn concatenated_zstd_files_each_use_their_own_dictionary() {
     assert_eq!(Vec::from_iter(payloads), [Some(a.1), Some(b.1)]);
 }
 
-/// Streamed, so that each member has a data descriptor.
-fn zip(members: &[(&str, Vec<u8>)]) -> Vec<u8> {
-    let mut writer = zip::ZipWriter::new_stream(Cursor::new(Vec::new()));
-    for (name, bytes) in members {
-        writer.start_file(*name, zip::write::SimpleFileOptions::default()).unwrap();
-        writer.write_all(bytes).unwrap();
-    }
-    writer.finish().unwrap().into_inner().into_inner()
-}
-
-#[test]
-fn a_wacz_holds_archives_at_any_path() {
-    let archive = open(zip(&[
-        ("datapackage.json", b"{}".into()),
-        ("other/b.warc", resource("b")),
-        ("archive/a.warc.gz", gzip(resource("a"))),
-        ("__MACOSX/archive/._a.warc.gz", b"attributes".into()),
-    ]));
-    assert_eq!((archive.format(), archive.damage()), ("wacz", &[][..]));
-    let parts = archive.parts().iter();
-    let parts = parts.map(|part| (part.name().unwrap(), Reading::of(part, 2).payloads().concat()));
-    assert_eq!(
-        Vec::from_iter(parts),
-        [("archive/a.warc.gz", "a".into()), ("other/b.warc", "b".into())]
-    );
-}
-
-#[test]
-fn a_deflated_wacz_member_is_read() {
-    let mut encoder = flate2::write::DeflateEncoder::new(Vec::new(), Default::default());
-    encoder.write_all(&resource("a")).unwrap();
-    let mut file = zip(&[("archive/a.warc", encoder.finish().unwrap())]);
-    let directory = memchr::memmem::rfind(&file, b"PK\x01\x02").unwrap();
-    (file[8], file[directory + 10]) = (8, 8);
-    assert_eq!(sound(file).payloads(), ["a"]);
-}
-
-#[test]
-fn a_wacz_without_its_directory_is_salvaged() {
-    let file = zip(&[("archive/a.warc.gz", [gzip(resource("a")), gzip(resource("b"))].concat())]);
-    let archive = open(&file[..file.len() - 30]);
-    assert_eq!(archive.damage()[0].kind, DamageKind::BadContainer);
-    assert_eq!(read_archive(&archive).payloads(), ["a", "b"]);
-}
-
 #[test]
 fn other_files_are_refused() {
     let text = b"<html>It mentions WARC/1.0 in passing.</html>\n".to_vec();
@@ -144,34 +100,17 @@ fn other_files_are_refused() {
     }
 }
 
-/// Counts what is fetched, and fails from an offset on.
-struct Metered(Vec<u8>, AtomicUsize, u64);
-
-impl Source for Metered {
-    fn size(&self) -> u64 {
-        self.0.size()
-    }
-
-    fn read_exact_at(&self, buffer: &mut [u8], offset: u64) -> std::io::Result<()> {
-        self.1.fetch_add(buffer.len(), Ordering::Relaxed);
-        if offset >= self.2 {
-            return Err(ErrorKind::TimedOut.into());
-        }
-        self.0.read_exact_at(buffer, offset)
-    }
-}
-
 #[test]
 fn one_record_costs_little_and_a_failing_source_is_an_error() {
     let member = gzip(resource(noise(1, 5000)));
-    let source = Arc::new(Metered(member.repeat(400), AtomicUsize::new(0), 1 << 20));
+    let source = Arc::new(Metered::new(member.repeat(400), 1 << 20));
     let archive = Archive::open(source.clone()).unwrap();
     let stop = |event| match event {
         Event::Record { .. } => ControlFlow::Break(()),
         other => panic!("{other:?}"),
     };
     archive.parts()[0].read_from(100 * member.len() as u64, |_| (), stop).unwrap();
-    assert!(source.1.load(Ordering::Relaxed) <= 128 << 10);
+    assert!(source.fetched() <= 128 << 10);
     let error = archive.parts()[0].read(|_| (), |_| ControlFlow::Continue(())).unwrap_err();
     assert_eq!(error.kind(), ErrorKind::TimedOut);
 }

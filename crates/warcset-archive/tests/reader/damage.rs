@@ -132,3 +132,15 @@ fn a_body_is_decompressed_only_up_to_the_limit() {
         assert_eq!(reading.records[0].oddities, oddities);
     }
 }
+
+#[test]
+fn after_a_wrong_trailer_the_members_inside_are_still_payload() {
+    for from_end in [8, 4] {
+        let mut middle = gzip_at(0, resource(gzip(resource("inner"))));
+        let at = middle.len() - from_end;
+        middle[at] ^= 1;
+        let reading = read(between(gzip, middle));
+        assert_eq!((reading.records.len(), reading.kinds()), (3, vec![CorruptMember]));
+        assert_eq!(reading.records[1].block, gzip(resource("inner")));
+    }
+}

@@ -3,7 +3,11 @@
 mod arc;
 mod bodies;
 mod containers;
+mod costs;
 mod damage;
+mod events;
 mod headers;
 mod properties;
 mod support;
+mod undeclared;
+mod wacz;

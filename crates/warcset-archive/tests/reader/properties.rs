@@ -67,8 +67,8 @@ proptest! {
     ) {
         let file = edit(blocks.iter().flat_map(|block| pack(format, &resource(block))).collect(), edits);
         let Ok(archive) = Archive::open(Arc::new(file.clone())) else { return Ok(()) };
-        let reading = Reading::of(&archive.parts()[0], 1);
-        prop_assert!(reading == Reading::of(&archive.parts()[0], threads));
+        let reading = Contents::of(&archive.parts()[0], 1);
+        prop_assert!(reading == Contents::of(&archive.parts()[0], threads));
 
         let spans = reading.records.iter().filter_map(|record| record.span);
         let mut stretches: Vec<_> = spans.chain(reading.damage.iter().map(|d| (d.offset, d.length))).collect();

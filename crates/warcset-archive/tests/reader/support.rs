@@ -1,8 +1,17 @@
 //! Builds archives, and reads them into plain values.
 
 use flate2::{Compression, write::GzEncoder};
-use std::{io::Write, ops::ControlFlow, sync::Arc};
-use warcset_archive::{Archive, Damage, DamageKind, Event, Oddity, Part, Record, RecordKind};
+use std::{
+    io::{self, Cursor, Write},
+    ops::ControlFlow,
+    sync::{
+        Arc,
+        atomic::{AtomicUsize, Ordering},
+    },
+};
+use warcset_archive::{
+    Archive, Damage, DamageKind, Event, Oddity, Part, Record, RecordKind, Source,
+};
 
 /// A record with these header lines, each ended by CRLF.
 pub fn record(fields: &str, block: impl AsRef<[u8]>) -> Vec<u8> {
@@ -46,6 +55,47 @@ pub fn zstd(bytes: impl AsRef<[u8]>) -> Vec<u8> {
     encoder.finish().unwrap()
 }
 
+/// Streamed, so that each member has a data descriptor.
+pub fn zip(members: &[(&str, Vec<u8>)]) -> Vec<u8> {
+    let mut writer = zip::ZipWriter::new_stream(Cursor::new(Vec::new()));
+    for (name, bytes) in members {
+        writer.start_file(*name, zip::write::SimpleFileOptions::default()).unwrap();
+        writer.write_all(bytes).unwrap();
+    }
+    writer.finish().unwrap().into_inner().into_inner()
+}
+
+/// Counts what is fetched, and fails from an offset on.
+pub struct Metered(Vec<u8>, AtomicUsize, u64);
+
+impl Metered {
+    pub fn new(file: Vec<u8>, fails_from: u64) -> Self {
+        Self(file, AtomicUsize::new(0), fails_from)
+    }
+
+    pub fn fetched(&self) -> usize {
+        self.1.load(Ordering::Relaxed)
+    }
+}
+
+impl Source for Metered {
+    fn size(&self) -> u64 {
+        self.0.size()
+    }
+
+    fn read_exact_at(&self, buffer: &mut [u8], offset: u64) -> io::Result<()> {
+        self.1.fetch_add(buffer.len(), Ordering::Relaxed);
+        if offset >= self.2 {
+            return Err(io::ErrorKind::TimedOut.into());
+        }
+        self.0.read_exact_at(buffer, offset)
+    }
+}
+
+pub fn pool(threads: usize) -> rayon::ThreadPool {
+    rayon::ThreadPoolBuilder::new().num_threads(threads).build().unwrap()
+}
+
 /// Bytes that do not compress.
 pub fn noise(seed: u64, length: usize) -> Vec<u8> {
     let mut state = seed;
@@ -85,25 +135,24 @@ pub fn see(record: &Record) -> Seen {
 }
 
 #[derive(Debug, Default, PartialEq)]
-pub struct Reading {
+pub struct Contents {
     pub records: Vec<Seen>,
     pub damage: Vec<Damage>,
 }
 
-impl Reading {
+impl Contents {
     pub fn of(part: &Part, threads: usize) -> Self {
-        let mut reading = Self::default();
+        let mut contents = Self::default();
         let sink = |event| {
             match event {
-                Event::Record { value, .. } => reading.records.push(value),
-                Event::Damage(damage) => reading.damage.push(damage),
+                Event::Record { value, .. } => contents.records.push(value),
+                Event::Damage(damage) => contents.damage.push(damage),
                 _ => {}
             }
             ControlFlow::Continue(())
         };
-        let pool = rayon::ThreadPoolBuilder::new().num_threads(threads).build().unwrap();
-        pool.install(|| part.read(see, sink)).unwrap();
-        reading
+        pool(threads).install(|| part.read(see, sink)).unwrap();
+        contents
     }
 
     pub fn payloads(&self) -> Vec<String> {
@@ -122,23 +171,23 @@ pub fn open(file: impl AsRef<[u8]>) -> Archive {
 
 /// Reads on one thread and on three, which must agree.
 #[track_caller]
-pub fn read_archive(archive: &Archive) -> Reading {
-    let reading = Reading::of(&archive.parts()[0], 1);
-    assert!(reading == Reading::of(&archive.parts()[0], 3), "the threads disagree");
-    reading
+pub fn read_archive(archive: &Archive) -> Contents {
+    let contents = Contents::of(&archive.parts()[0], 1);
+    assert!(contents == Contents::of(&archive.parts()[0], 3), "the threads disagree");
+    contents
 }
 
 #[track_caller]
-pub fn read(file: impl AsRef<[u8]>) -> Reading {
+pub fn read(file: impl AsRef<[u8]>) -> Contents {
     read_archive(&open(file))
 }
 
 /// Reads a file that must have no damage.
 #[track_caller]
-pub fn sound(file: impl AsRef<[u8]>) -> Reading {
-    let reading = read(file);
-    assert_eq!(reading.damage, []);
-    reading
+pub fn sound(file: impl AsRef<[u8]>) -> Contents {
+    let contents = read(file);
+    assert_eq!(contents.damage, []);
+    contents
 }
 
 /// The only record of a sound file.
