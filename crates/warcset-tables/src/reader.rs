@@ -1,6 +1,6 @@
 //! Parquet to rows, a batch at a time.
 
-use crate::{LARGEST_ROW_KEY, Row, VERSION_KEY, io_error};
+use crate::{LARGEST_ROW_KEY, Row, Selection, VERSION_KEY, io_error};
 use bytes::Bytes;
 use parquet::{
     arrow::{
@@ -12,7 +12,7 @@ use parquet::{
     },
     errors::{ParquetError, Result},
     file::{
-        metadata::{ParquetStatisticsPolicy, RowGroupMetaData},
+        metadata::ParquetStatisticsPolicy,
         reader::{ChunkReader, Length},
     },
 };
@@ -142,29 +142,19 @@ impl Footer {
 
     /// Reads the rows from the start. To read only some columns, give `R` only those.
     pub fn rows<R: Row>(&self) -> io::Result<Reader<R>> {
-        self.groups(|_| true)
+        self.select(&Selection::default())
     }
 
-    /// Reads only the row groups whose statistics allow `value` in a column of strings. Their
-    /// other rows come too.
-    pub fn rows_near<R: Row>(&self, column: &str, value: &str) -> io::Result<Reader<R>> {
-        self.groups(|group| {
-            let chunk = group.columns().iter().find(|chunk| chunk.column_descr().name() == column);
-            chunk.and_then(|chunk| chunk.statistics()).is_none_or(|bounds| {
-                bounds.null_count_opt() != Some(group.num_rows() as u64)
-                    && bounds.min_bytes_opt().is_none_or(|least| least <= value.as_bytes())
-                    && bounds.max_bytes_opt().is_none_or(|most| value.as_bytes() <= most)
-            })
-        })
-    }
-
-    fn groups<R: Row>(&self, keeps: impl Fn(&RowGroupMetaData) -> bool) -> io::Result<Reader<R>> {
+    /// The same, for some columns or row groups.
+    pub fn select<R: Row>(&self, selection: &Selection) -> io::Result<Reader<R>> {
         let groups = self.metadata.metadata().row_groups();
-        let kept = (0..groups.len()).filter(|&group| keeps(&groups[group])).collect();
+        let kept = (0..groups.len()).filter(|&group| selection.keeps(&groups[group])).collect();
         let (source, metadata) = (self.source.clone(), self.metadata.clone());
         let builder = ParquetRecordBatchReaderBuilder::new_with_metadata(source, metadata);
-        let wanted =
-            R::COLUMNS.iter().filter_map(|column| builder.schema().index_of(column.name).ok());
+        let wanted = R::COLUMNS
+            .iter()
+            .filter(|column| selection.has(column.name))
+            .filter_map(|column| builder.schema().index_of(column.name).ok());
         let mask = ProjectionMask::roots(builder.parquet_schema(), wanted);
         let rows = (BATCH_BYTES / self.row_bytes().max(1)).clamp(1, BATCH_ROWS);
         let batches =

@@ -97,8 +97,11 @@ fn one_site_is_found_in_its_own_row_groups() {
     };
     let footer = footer(&bytes(&Vec::from_iter((0..50).map(row)), Layout::BySite, 10));
     let near = |domain| {
-        let rows = footer.rows_near::<RecordRow>("url_host_registered_domain", domain).unwrap();
-        Vec::from_iter(rows.map(|row| row.unwrap().warc_record_index))
+        let selection = Selection::default().near("url_host_registered_domain", domain);
+        let rows = footer.select::<RecordRow>(&selection.columns(&["warc_record_index"])).unwrap();
+        let rows = Vec::from_iter(rows.map(Result::unwrap));
+        assert!(rows.iter().all(|row| row.url_host_registered_domain.is_none()));
+        Vec::from_iter(rows.iter().map(|row| row.warc_record_index))
     };
     assert_eq!(near("5.org"), Vec::from_iter(20..30));
     assert!(near("a.org").is_empty());

@@ -1,13 +1,19 @@
 //! A scan: which inputs to do, doing them, and what came of it.
 
+mod observer;
 mod plan;
 mod prune;
+mod report;
 mod run;
 mod summary;
+mod tables;
 mod tabulate;
+mod text;
 
+pub use observer::Observer;
 pub use plan::{Plan, Reason, Redo};
 pub use prune::vanished;
-pub use run::{Observer, run};
+pub use report::{ScanReport, scan};
+pub use run::run;
 pub use summary::{Outcome, Status, Summary};
 pub use tabulate::problem_kinds;

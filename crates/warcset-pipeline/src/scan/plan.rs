@@ -1,8 +1,16 @@
 //! Which inputs a run has to do.
 
-use crate::{Input, Output, Result, Settings, Status, VERSION};
+use super::summary::Status;
+use crate::{
+    Error, Input, Inputs, Location, Output, Result, Settings, VERSION, is_archive_name,
+    output::{Condition, Inventory},
+};
 use rayon::prelude::*;
-use warcset_tables::InputRow;
+use std::collections::HashSet;
+use warcset_tables::SCHEMA_VERSION;
+
+/// So many `inputs` files on a disk are read in a small part of a second.
+const FEW_STEMS: usize = 1000;
 
 /// Which finished inputs to do again though nothing about them has changed.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -28,12 +36,14 @@ pub enum Reason {
     Changed,
     /// It was done with other settings.
     Settings,
-    /// It failed last time.
+    /// It failed last time, or a run that was replacing its files was killed.
     Retry,
     /// An older version did it.
     Upgrade,
     /// Everything is to be done.
     Forced,
+    /// One of its files is missing or cut.
+    Lost,
 }
 
 impl Reason {
@@ -43,75 +53,140 @@ impl Reason {
     }
 }
 
-pub(crate) struct Task {
+pub(super) struct Task {
     pub input: Input,
     pub reason: Reason,
-    pub size: u64,
+    /// `None` for a URL that has not been asked about.
+    pub size: Option<u64>,
 }
 
 /// The work of one run.
 #[derive(Default)]
 pub struct Plan {
-    pub(crate) tasks: Vec<Task>,
-    pub(crate) skipped: u64,
-    pub(crate) older: u64,
-    /// The marks of finished inputs that are now somewhere else, which `prune` must learn.
-    pub(crate) moved: Vec<InputRow>,
+    pub(super) tasks: Vec<Task>,
+    pub(super) skipped: u64,
+    pub(super) older: u64,
+    /// The stems of finished inputs whose `inputs` file is out of date, each with where the input
+    /// is now, which `prune` must learn.
+    pub(super) amendments: Vec<(String, String)>,
+    /// The stems of folders that failed as inputs, and can be searched now.
+    pub(super) cleared: Vec<String>,
 }
 
-enum Verdict {
-    Do(Task),
-    Skip { is_older: bool, moved: Option<Box<InputRow>> },
+/// What the output has of an input.
+enum State {
+    Due(Reason),
+    /// It is done, unless its fingerprint is no longer this one.
+    Done {
+        fingerprint: Option<String>,
+        is_older: bool,
+        needs_amending: bool,
+    },
+}
+
+pub(super) fn refuse_merged(output: &Output, stems: &[String]) -> Result<()> {
+    match stems.iter().any(|stem| Output::shard_of(stem).is_some()) {
+        true => Err(Error::Usage(format!(
+            "{}: this is the output of a merge; scan into another folder, and merge again",
+            output.location()
+        ))),
+        false => Ok(()),
+    }
+}
+
+fn state(input: &Input, inventory: &Inventory, settings: &Settings, redo: Redo) -> Result<State> {
+    let stem = Output::stem(&input.name);
+    if !inventory.has(&stem) {
+        return Ok(State::Due(Reason::New));
+    } else if redo == Redo::Everything {
+        return Ok(State::Due(Reason::Forced));
+    }
+    let Some((row, condition)) = inventory.examine(&stem)? else {
+        return Ok(State::Due(Reason::Lost));
+    };
+    let is_older = is_older(&row.tool_version) || row.schema_version < SCHEMA_VERSION;
+    Ok(State::Due(if row.status == Status::Failed.name() || condition == Condition::Unfinished {
+        Reason::Retry
+    } else if condition == Condition::Lost {
+        Reason::Lost
+    } else if serde_json::from_str(&row.settings).ok().as_ref() != Some(settings) {
+        Reason::Settings
+    } else if redo == Redo::Older && is_older {
+        Reason::Upgrade
+    } else {
+        let has_moved = row.location.as_deref() != Some(&input.location.absolute());
+        let needs_amending = has_moved || condition == Condition::Outdated;
+        let fingerprint = row.fingerprint.map(String::from);
+        return Ok(State::Done { fingerprint, is_older, needs_amending });
+    }))
+}
+
+/// The stems whose failure only says that a folder could not be searched, where this run has all
+/// that the folder holds.
+fn cleared_folders(inputs: &[Input], output: &Output, stems: &[String]) -> Result<Vec<String>> {
+    let own: HashSet<String> = inputs.iter().map(|input| Output::stem(&input.name)).collect();
+    let mut others: Vec<&String> = stems.iter().filter(|stem| !own.contains(*stem)).collect();
+    if others.len() > FEW_STEMS || output.location().path().is_none() {
+        // A task of a large job must not read the rows of all other tasks.
+        others.retain(|stem| !is_archive_name(stem.rsplit_once('-').map_or(stem, |parts| parts.0)));
+    }
+    let is_covered = |folder: &str| {
+        let inside = format!("{}/", folder.trim_end_matches('/'));
+        inputs.iter().any(|input| input.location.absolute().starts_with(&inside))
+            || Location::new(folder).and_then(|folder| Inputs::new(None).add(folder)).is_err()
+    };
+    let mut cleared = Vec::new();
+    for stem in others {
+        let failure = output.input_row(stem)?.filter(|row| row.status == Status::Failed.name());
+        let folder = failure.and_then(|row| row.location);
+        if folder.is_some_and(|folder| Location::is_readable_folder(&folder) && is_covered(&folder))
+        {
+            cleared.push(stem.clone());
+        }
+    }
+    Ok(cleared)
 }
 
 impl Plan {
-    /// Compares the inputs with what the output has. Nothing is written.
+    /// Compares the inputs with what the output has. Nothing is written, and a URL is asked about
+    /// only if its fingerprint decides.
     pub fn new(
         inputs: Vec<Input>,
         output: &Output,
         settings: &Settings,
         redo: Redo,
     ) -> Result<Self> {
-        let done = output.stems()?;
-        let judge = |input: Input| {
-            let stem = Output::stem(&input.name);
-            let mark = done.binary_search(&stem).ok().and_then(|_| output.mark(&stem));
-            let (size, fingerprint) = input.location.stat().ok().unzip();
-            let reason = match mark {
-                None => Reason::New,
-                Some(_) if redo == Redo::Everything => Reason::Forced,
-                Some(mark) if mark.status == Status::Failed.name() => Reason::Retry,
-                Some(mark) if mark.fingerprint.as_deref() != fingerprint.as_deref() => {
-                    Reason::Changed
-                }
-                Some(mark)
-                    if serde_json::from_str(&mark.settings).ok().as_ref() != Some(settings) =>
-                {
-                    Reason::Settings
-                }
-                Some(mark) if redo == Redo::Older && is_older(&mark.tool_version) => {
-                    Reason::Upgrade
-                }
-                Some(mut mark) => {
-                    let (is_older, location) =
-                        (is_older(&mark.tool_version), input.location.absolute());
-                    let has_moved = mark
-                        .location
-                        .replace(location.clone().into())
-                        .is_none_or(|old| old != location);
-                    return Verdict::Skip { is_older, moved: has_moved.then(|| mark.into()) };
-                }
+        let inventory = output.inventory(inputs.len())?;
+        refuse_merged(output, &inventory.stems)?;
+        let cleared = cleared_folders(&inputs, output, &inventory.stems)?;
+        let states = inputs.par_iter().map(|input| state(input, &inventory, settings, redo));
+        let mut states: Vec<State> = states.collect::<Result<_>>()?;
+
+        let done = inputs.iter().zip(&states).filter(|pair| matches!(pair.1, State::Done { .. }));
+        Location::foresee(done.map(|(input, _)| &input.location));
+        let size = |(input, state): (&Input, &mut State)| {
+            let State::Done { fingerprint, .. } = state else {
+                return input.location.expected_size();
             };
-            Verdict::Do(Task { input, reason, size: size.unwrap_or(0) })
+            let (size, now) = input.location.stat().ok().unzip();
+            if now != *fingerprint {
+                *state = State::Due(Reason::Changed);
+            }
+            size
         };
-        let mut plan = Self::default();
-        for verdict in inputs.into_par_iter().map(judge).collect::<Vec<_>>() {
-            match verdict {
-                Verdict::Do(task) => plan.tasks.push(task),
-                Verdict::Skip { is_older, moved } => {
+        let sizes: Vec<_> = inputs.par_iter().zip(&mut states).map(size).collect();
+
+        let mut plan = Self { cleared, ..Self::default() };
+        for ((input, state), size) in inputs.into_iter().zip(states).zip(sizes) {
+            match state {
+                State::Due(reason) => plan.tasks.push(Task { input, reason, size }),
+                State::Done { is_older, needs_amending, .. } => {
                     plan.skipped += 1;
                     plan.older += u64::from(is_older);
-                    plan.moved.extend(moved.map(|mark| *mark));
+                    if needs_amending {
+                        plan.amendments
+                            .push((Output::stem(&input.name), input.location.absolute()));
+                    }
                 }
             }
         }
@@ -123,9 +198,14 @@ impl Plan {
         self.tasks.iter().map(|task| (&task.input, task.reason))
     }
 
-    /// Their size.
+    /// Their size, as far as it is known.
     pub fn bytes(&self) -> u64 {
-        self.tasks.iter().map(|task| task.size).sum()
+        self.tasks.iter().filter_map(|task| task.size).sum()
+    }
+
+    /// How many of them have no known size, such as the URLs of a long list.
+    pub fn unknown_sizes(&self) -> u64 {
+        self.tasks.iter().filter(|task| task.size.is_none()).count() as u64
     }
 
     /// How many inputs are done already.

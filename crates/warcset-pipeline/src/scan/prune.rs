@@ -6,7 +6,14 @@ use std::io;
 
 /// The names of the inputs that are neither where they were read nor under `base`.
 pub fn vanished(output: &Output, base: Option<&Location>) -> Result<Vec<String>> {
-    let is_gone = |name: &str, base| match Location::of_name(name.as_ref(), base)?.stat() {
+    if output.is_merged()? {
+        let advice = "this is the output of a merge; prune the scan's output, and merge again";
+        return Err(Error::Usage(format!("{}: {advice}", output.location())));
+    }
+    let storage = output.location().storage();
+    let is_gone = |name: &str, base| match Location::of_name_in(name.as_ref(), base, storage)?
+        .stat()
+    {
         Ok(_) => Ok(false),
         Err(error)
             if matches!(error.kind(), io::ErrorKind::NotFound | io::ErrorKind::NotADirectory) =>
@@ -17,16 +24,15 @@ pub fn vanished(output: &Output, base: Option<&Location>) -> Result<Vec<String>>
         Err(error) => Err(Error::read(name)(error)),
     };
     let check = |stem: String| -> Result<Option<String>> {
-        let Some(mark) = output.mark(&stem) else { return Ok(None) };
+        let Some(row) = output.input_row(&stem)? else { return Ok(None) };
         // Without its query or password, even an object that is there may seem to be missing.
-        if mark.location.as_deref().is_some_and(|location| location.ends_with(REDACTED)) {
+        if row.location.as_deref().is_some_and(|location| location.ends_with(REDACTED)) {
             return Ok(None);
         }
         let is_vanished =
-            mark.location.as_deref().map_or(Ok(true), |location| is_gone(location, None))?
-                && (base.is_none() && mark.location.is_some()
-                    || is_gone(&mark.warc_filename, base)?);
-        Ok(is_vanished.then(|| mark.warc_filename.to_string()))
+            row.location.as_deref().map_or(Ok(true), |location| is_gone(location, None))?
+                && (base.is_none() && row.location.is_some() || is_gone(&row.warc_filename, base)?);
+        Ok(is_vanished.then(|| row.warc_filename.to_string()))
     };
     let mut names: Vec<String> = output
         .stems()?

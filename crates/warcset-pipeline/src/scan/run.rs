@@ -1,19 +1,23 @@
-//! Carries out a plan.
+//! Carries out a plan. The pool's threads read inputs, and one more thread commits them in
+//! batches, so that no reader waits for a disk's sync or an upload.
 
-use super::tabulate::tabulate;
-use crate::{Outcome, Output, Plan, Result, Settings, Summary};
-use std::sync::{
-    Mutex, PoisonError,
-    atomic::{AtomicUsize, Ordering},
+use super::{
+    observer::Observer,
+    plan::{Plan, Reason, Task},
+    summary::Summary,
+    tabulate::{Scanned, tabulate},
 };
-
-/// Hears of a run's progress, on any thread.
-pub trait Observer: Sync {
-    /// This many more bytes are done. They add up to [`Plan::bytes`].
-    fn advance(&self, _bytes: u64) {}
-    /// An input's tables are in place.
-    fn finish(&self, _outcome: &Outcome) {}
-}
+use crate::{Output, Result, Settings, output::MOST_COMMITS};
+use rayon::prelude::*;
+use std::{
+    panic::resume_unwind,
+    sync::{
+        Mutex, PoisonError,
+        atomic::{AtomicBool, AtomicUsize, Ordering::Relaxed},
+        mpsc::{Receiver, SyncSender, sync_channel},
+    },
+    thread,
+};
 
 /// Scans the plan's inputs into a prepared output, on the current rayon pool.
 pub fn run(
@@ -22,35 +26,115 @@ pub fn run(
     settings: &Settings,
     observer: &dyn Observer,
 ) -> Result<Summary> {
-    for mark in plan.moved {
-        output.commit(Vec::new(), mark)?;
+    for batch in plan.amendments.chunks(MOST_COMMITS).take_while(|_| !observer.should_stop()) {
+        let amend =
+            |(stem, location): &(String, String)| output.amend(stem, Some(location)).transpose();
+        output.commit(batch.par_iter().filter_map(amend).collect::<Result<_>>()?)?;
     }
-    let summary = Mutex::new(Summary {
-        skipped: plan.skipped,
-        older_version: plan.older,
-        ..Summary::default()
-    });
-    let next = AtomicUsize::new(0);
-    // Each thread takes one input at a time, which bounds memory. When none is left, it steals
-    // ranges of the inputs that others still have.
-    let lanes = rayon::broadcast(|_| {
-        while let Some(task) = plan.tasks.get(next.fetch_add(1, Ordering::Relaxed)) {
-            let mut left = task.size;
-            let mut progress = |bytes: u64| {
-                observer.advance(bytes.min(left));
-                left = left.saturating_sub(bytes);
-            };
-            let stop = |_: &_| next.store(plan.tasks.len(), Ordering::Relaxed);
-            let (outcome, counts) =
-                tabulate(&task.input, output, settings, &mut progress).inspect_err(stop)?;
-            progress(task.size);
-            observer.finish(&outcome);
-            summary.lock().unwrap_or_else(PoisonError::into_inner).add(outcome, counts);
-        }
-        Ok(())
-    });
-    lanes.into_iter().collect::<Result<()>>()?;
-    let mut summary = summary.into_inner().unwrap_or_else(PoisonError::into_inner);
+    plan.cleared.iter().try_for_each(|stem| output.remove(stem))?;
+    observer.estimate(plan.bytes());
+
+    let known = plan.tasks.len() as u64 - plan.unknown_sizes();
+    let run = Run {
+        tasks: &plan.tasks,
+        output,
+        settings,
+        observer,
+        next: AtomicUsize::new(0),
+        has_failed: AtomicBool::new(false),
+        sizes: Mutex::new((known, plan.bytes())),
+    };
+    let (sender, receiver) = sync_channel(MOST_COMMITS);
+    let mut summary = thread::scope(|scope| {
+        let committer =
+            thread::Builder::new().spawn_scoped(scope, || run.or_stop(run.commit(receiver)));
+        let committer = committer.map_err(output.error())?;
+        // Each thread takes one input at a time, which bounds memory. When none is left, it steals
+        // ranges of the inputs that others still have.
+        let lanes = rayon::broadcast(|_| run.or_stop(run.read(&sender)));
+        drop(sender);
+        let summary = committer.join().unwrap_or_else(|panic| resume_unwind(panic));
+        lanes.into_iter().collect::<Result<()>>().and(summary)
+    })?;
+    (summary.skipped, summary.older_version) = (plan.skipped, plan.older);
+    summary.stopped = summary.complete + summary.damaged + summary.failed < plan.tasks.len() as u64;
     summary.troubled.sort_by(|a, b| a.warc_filename.cmp(&b.warc_filename));
     Ok(summary)
+}
+
+struct Run<'a> {
+    tasks: &'a [Task],
+    output: &'a Output,
+    settings: &'a Settings,
+    observer: &'a dyn Observer,
+    next: AtomicUsize,
+    /// The output cannot be written.
+    has_failed: AtomicBool,
+    /// How many tasks have a known size, and the sum of those.
+    sizes: Mutex<(u64, u64)>,
+}
+
+impl Run<'_> {
+    fn or_stop<T>(&self, result: Result<T>) -> Result<T> {
+        result.inspect_err(|_| self.has_failed.store(true, Relaxed))
+    }
+
+    fn should_stop(&self) -> bool {
+        self.has_failed.load(Relaxed) || self.observer.should_stop()
+    }
+
+    /// Inputs of unknown size are taken to be as large as the others.
+    fn learn_size(&self, size: u64) {
+        let (count, sum) = &mut *self.sizes.lock().unwrap_or_else(PoisonError::into_inner);
+        (*count, *sum) = (*count + 1, sum.saturating_add(size));
+        let unknown = self.tasks.len() as u64 - *count;
+        self.observer.estimate(sum.saturating_add(unknown.saturating_mul(*sum / *count)));
+    }
+
+    fn read(&self, committer: &SyncSender<Scanned>) -> Result<()> {
+        while !self.should_stop()
+            && let Some(task) = self.tasks.get(self.next.fetch_add(1, Relaxed))
+        {
+            // Taken first, so that a file which grows meanwhile is done again by the next run.
+            let stat = task.input.location.stat();
+            let mut left = task.size.unwrap_or_else(|| {
+                let size = stat.as_ref().map_or(0, |stat| stat.0);
+                self.learn_size(size);
+                size
+            });
+            let mut go_on = |bytes: u64| {
+                if bytes.min(left) > 0 {
+                    self.observer.advance(bytes.min(left));
+                }
+                left = left.saturating_sub(bytes);
+                !self.should_stop()
+            };
+            let scanned = tabulate(&task.input, stat, self.output, self.settings, &mut go_on)?;
+            let Some(scanned) = scanned else { break };
+            go_on(u64::MAX);
+            // Any other reason will hold for the next run too.
+            if scanned.commit.is_none() && task.reason == Reason::Forced {
+                self.output.ask_for_retry(&Output::stem(&task.input.name))?;
+            }
+            if committer.send(scanned).is_err() {
+                break;
+            }
+        }
+        Ok(())
+    }
+
+    /// A batch is whatever has come in during the one before.
+    fn commit(&self, readers: Receiver<Scanned>) -> Result<Summary> {
+        let mut summary = Summary::default();
+        while let Ok(first) = readers.recv() {
+            let mut batch = vec![first];
+            batch.extend(readers.try_iter().take(MOST_COMMITS - 1));
+            self.output.commit(batch.iter_mut().filter_map(|one| one.commit.take()).collect())?;
+            for Scanned { outcome, counts, .. } in batch {
+                self.observer.finish(&outcome);
+                summary.add(outcome, counts);
+            }
+        }
+        Ok(summary)
+    }
 }

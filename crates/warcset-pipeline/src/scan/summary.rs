@@ -1,5 +1,6 @@
 //! What a run did.
 
+use crate::read::Role;
 use serde::Serialize;
 use std::collections::BTreeMap;
 use warcset_tables::StatsRow;
@@ -14,7 +15,8 @@ pub enum Status {
     Complete,
     /// It was salvaged.
     Damaged,
-    /// There was no archive, or it could not be read. The next run tries again.
+    /// There was no archive, or it could not be read. Earlier results stay, and the next run
+    /// tries again.
     Failed,
 }
 
@@ -59,19 +61,25 @@ pub struct Summary {
     pub records: u64,
     /// Their captures.
     pub captures: u64,
-    /// Text captures by `charset`.
+    /// Pages of text by `charset`.
     pub charsets: BTreeMap<String, u64>,
-    /// Text captures by `charset_source`.
+    /// Pages of text by `charset_source`.
     pub charset_sources: BTreeMap<String, u64>,
-    /// Text captures by `verdict`.
+    /// Pages of text by `verdict`.
     pub verdicts: BTreeMap<String, u64>,
     /// The damaged and failed inputs, by name.
     pub troubled: Vec<Outcome>,
+    /// Whether the observer stopped the run before its end.
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    pub stopped: bool,
 }
 
 impl Summary {
     pub(crate) fn count(&mut self, stats: &StatsRow) {
         self.captures += stats.captures as u64;
+        if stats.role.as_ref().is_some_and(|role| role != Role::Page.name()) {
+            return;
+        }
         let keys = [&stats.charset, &stats.charset_source, &stats.verdict];
         for (counts, key) in self.breakdowns().into_iter().zip(keys) {
             if let Some(key) = key {

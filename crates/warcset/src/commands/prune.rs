@@ -11,7 +11,7 @@ use std::{
     ffi::OsString,
     io::{self, Write},
 };
-use warcset_pipeline::{Location, Output, vanished};
+use warcset_pipeline::{Output, vanished};
 
 /// List the inputs that have vanished, and with --yes remove their tables
 #[derive(Args)]
@@ -32,9 +32,9 @@ pub struct Prune {
 
 impl Prune {
     pub fn run(self) -> Result<Exit> {
-        self.remote.apply();
-        let output = Output::existing(Location::new(&self.output)?)?;
-        let names = vanished(&output, self.base.map(Location::new).transpose()?.as_ref())?;
+        let output = Output::existing(self.remote.location(&self.output)?)?;
+        let base = self.base.map(|base| self.remote.location(base)).transpose()?;
+        let names = vanished(&output, base.as_ref())?;
         if self.yes {
             names.iter().try_for_each(|name| output.remove(&Output::stem(name)))?;
         }

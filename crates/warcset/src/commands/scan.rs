@@ -7,32 +7,37 @@ use crate::{
     terminal::{self, count},
 };
 use anyhow::Result;
-use clap::Args;
+use clap::{Args, ValueEnum};
 use indicatif::{HumanBytes, HumanCount};
-use serde::Serialize;
+use serde_json::json;
 use std::{
     collections::BTreeMap,
     ffi::OsString,
     io::{self, Write},
-    time::Instant,
 };
-use warcset_pipeline::{Location, Output, Plan, Redo, Summary, run};
+use warcset_pipeline::{Output, Plan, Redo, ScanReport, Settings, TextForm, scan};
 
 const MOST_LISTED: usize = 12;
 
-/// Decide the encoding of every capture, and write four Parquet tables
+/// Decide the encoding of every capture, and write Parquet tables
 #[derive(Args)]
 #[command(
     after_help = "Examples:\n  warcset scan crawl/ -o out\n  warcset scan --inputs-from warc.paths.gz --base /data -o out --json\n  warcset scan s3://archive/crawl/ -o s3://archive/charsets"
 )]
 pub struct Scan {
     #[command(flatten)]
-    inputs: InputArgs,
+    pub inputs: InputArgs,
     /// The folder or s3:// prefix for the tables; inputs that it already has are skipped
     #[arg(long, short, value_name = "OUT")]
-    output: OsString,
+    pub output: OsString,
     #[command(flatten)]
-    threads: ThreadsArg,
+    pub threads: ThreadsArg,
+    /// Also write each capture's text, as the table `text`
+    #[arg(long, value_name = "FORM", num_args = 0..=1, require_equals = true, default_missing_value = "full")]
+    text: Option<TextArg>,
+    /// Look for mojibake in every text, and with --text undo it
+    #[arg(long)]
+    repair: bool,
     /// Also redo the inputs that an older version did
     #[arg(long)]
     upgrade: bool,
@@ -41,7 +46,7 @@ pub struct Scan {
     force: bool,
     /// List what would be done, and write nothing
     #[arg(long)]
-    dry_run: bool,
+    pub dry_run: bool,
     /// Print the summary as JSON
     #[arg(long)]
     json: bool,
@@ -49,113 +54,124 @@ pub struct Scan {
     settings: SettingsArgs,
 }
 
-#[derive(Serialize)]
-struct Report {
-    #[serde(flatten)]
-    summary: Summary,
-    skipped_open: u64,
-    seconds: f64,
-    output: String,
+#[derive(Clone, Copy, ValueEnum)]
+enum TextArg {
+    /// What `cat` prints
+    #[value(alias = "true")]
+    Full,
+    /// What a reader sees: no markup, scripts or styles
+    Visible,
+    /// No text, whatever a config file says
+    #[value(alias = "false")]
+    None,
 }
 
 impl Scan {
-    pub fn run(self) -> Result<Exit> {
-        let started = Instant::now();
-        self.threads.apply()?;
-        let (settings, inputs) = (self.settings.settings(), self.inputs.find()?);
-        let skipped_open = inputs.still_open();
-        let mut output = Output::new(Location::new(&self.output)?)?;
-        if !self.dry_run {
-            output.prepare()?;
-        }
-        let redo = match (self.force, self.upgrade) {
+    pub fn settings(&self) -> Settings {
+        let mut settings = self.settings.settings();
+        settings.charset.repair = self.repair;
+        settings.text = match self.text {
+            Some(TextArg::Full) => Some(TextForm::Full),
+            Some(TextArg::Visible) => Some(TextForm::Visible),
+            Some(TextArg::None) | None => None,
+        };
+        settings
+    }
+
+    pub fn redo(&self) -> Redo {
+        match (self.force, self.upgrade) {
             (true, _) => Redo::Everything,
             (_, true) => Redo::Older,
             _ => Redo::Nothing,
-        };
-        let plan = Plan::new(inputs.into_vec(), &output, &settings, redo)?;
-        if self.dry_run {
-            self.print_plan(&plan, skipped_open)?;
-            return Ok(Exit::Success);
         }
-        let progress = Progress::new(plan.bytes());
-        let summary = run(plan, &output, &settings, &progress)?;
-        drop(progress);
-
-        let exit = if summary.troubled.is_empty() { Exit::Success } else { Exit::BadInput };
-        let report = Report {
-            summary,
-            skipped_open,
-            seconds: started.elapsed().as_secs_f64(),
-            output: output.location().to_string(),
-        };
-        let printed = match self.json {
-            true => writeln!(io::stdout(), "{}", serde_json::to_string(&report)?),
-            false => report.print(&mut io::stdout().lock()),
-        };
-        // The tables are written, so a reader that has gone must not hide the exit code.
-        printed.or_else(|error| {
-            if error.kind() == io::ErrorKind::BrokenPipe { Ok(()) } else { Err(error) }
-        })?;
-        Ok(exit)
     }
 
-    fn print_plan(&self, plan: &Plan, skipped_open: u64) -> io::Result<()> {
-        let mut stdout = io::BufWriter::new(io::stdout().lock());
-        if self.json {
-            let task = |(input, reason): (&warcset_pipeline::Input, warcset_pipeline::Reason)| serde_json::json!({"warc_filename": &*input.name, "reason": reason.name()});
-            let tasks: Vec<_> = plan.tasks().map(task).collect();
-            let plan = serde_json::json!({"would_scan": tasks, "bytes": plan.bytes(), "skipped": plan.skipped(), "skipped_open": skipped_open});
-            writeln!(stdout, "{plan}")?;
-        } else {
-            for (input, reason) in plan.tasks() {
-                writeln!(stdout, "{:8} {}", reason.name(), terminal::line(&input.name))?;
-            }
-            writeln!(
-                stdout,
-                "Would scan {} ({}).",
-                count(plan.tasks().len() as u64, "input"),
-                HumanBytes(plan.bytes())
-            )?;
-            print_skipped(&mut stdout, plan.skipped(), 0, skipped_open)?;
+    pub fn run(self) -> Result<Exit> {
+        self.threads.apply()?;
+        let (settings, redo) = (self.settings(), self.redo());
+        let (inputs, output) = (self.inputs.find()?, self.inputs.location(&self.output)?);
+        if self.dry_run {
+            let skipped_open = inputs.still_open();
+            let plan = Plan::new(inputs.into_vec(), &Output::new(output)?, &settings, redo)?;
+            print_plan(&plan, skipped_open, self.json)?;
+            return Ok(Exit::Success);
         }
-        stdout.flush()
+        let report = scan(inputs, output, &settings, redo, &Progress::new(0))?;
+        warn(&report);
+        terminal::print(&report, self.json, print_report)?;
+        Ok(if report.summary.troubled.is_empty() { Exit::Success } else { Exit::BadInput })
     }
 }
 
-impl Report {
-    fn print(&self, out: &mut impl Write) -> io::Result<()> {
-        let summary = &self.summary;
-        let inputs = count(summary.complete + summary.damaged + summary.failed, "input");
-        let (captures, bytes) = (count(summary.captures, "capture"), HumanBytes(summary.bytes));
-        writeln!(out, "Scanned {inputs} ({bytes}) in {:.1} s: {captures}.", self.seconds)?;
-        if !summary.troubled.is_empty() {
-            writeln!(
-                out,
-                "{} damaged and {} failed: see the problems table.",
-                summary.damaged, summary.failed
-            )?;
+fn warn(report: &ScanReport) {
+    let scope = if report.summary.skipped > 0 { " in the inputs that this run read" } else { "" };
+    for message in &report.unmatched_overrides {
+        terminal::warn(format_args!("{message}{scope}"));
+    }
+    if report.without_text > 0 {
+        let inputs = count(report.without_text, "input");
+        terminal::warn(format_args!("the text table lacks {inputs}, scanned without --text"));
+    }
+}
+
+fn print_plan(plan: &Plan, skipped_open: u64, as_json: bool) -> io::Result<()> {
+    let tasks = (plan.tasks())
+        .map(|(input, reason)| json!({"warc_filename": &*input.name, "reason": reason.name()}));
+    let facts = json!({
+        "would_scan": Vec::from_iter(tasks),
+        "bytes": plan.bytes(),
+        "unknown_sizes": plan.unknown_sizes(),
+        "skipped": plan.skipped(),
+        "skipped_open": skipped_open,
+    });
+    terminal::print(&facts, as_json, |out, _| {
+        for (input, reason) in plan.tasks() {
+            writeln!(out, "{:8} {}", reason.name(), terminal::line(&input.name))?;
         }
-        print_skipped(out, summary.skipped, summary.older_version, self.skipped_open)?;
-        if !summary.charsets.is_empty() {
-            print_shares(out, "Text captures by charset", &summary.charsets)?;
-            print_shares(out, "Decided by", &summary.charset_sources)?;
-            let verdicts = |verdict| summary.verdicts.get(verdict).copied().unwrap_or(0);
-            let tested = count(verdicts("contradicted") + verdicts("consistent"), "testable label");
-            writeln!(
-                out,
-                "\n{} of {tested} contradicted by the bytes.",
-                HumanCount(verdicts("contradicted"))
-            )?;
-        }
-        let files =
-            format!("{}/records/*.parquet", terminal::line(self.output.trim_end_matches('/')))
-                .replace('\'', "''");
+        let unknown = match plan.unknown_sizes() {
+            0 => String::new(),
+            inputs => format!(", and {} of unknown size", HumanCount(inputs)),
+        };
+        let inputs = count(plan.tasks().len() as u64, "input");
+        writeln!(out, "Would scan {inputs} ({}{unknown}).", HumanBytes(plan.bytes()))?;
+        print_skipped(out, plan.skipped(), 0, skipped_open)
+    })
+}
+
+fn print_report(out: &mut Vec<u8>, report: &ScanReport) -> io::Result<()> {
+    let summary = &report.summary;
+    if report.upgraded > 0 {
+        writeln!(out, "Added new columns to the tables of {}.", count(report.upgraded, "input"))?;
+    }
+    let inputs = count(summary.complete + summary.damaged + summary.failed, "input");
+    let (captures, bytes) = (count(summary.captures, "capture"), HumanBytes(summary.bytes));
+    writeln!(out, "Scanned {inputs} ({bytes}) in {:.1} s: {captures}.", report.seconds)?;
+    if !summary.troubled.is_empty() {
         writeln!(
             out,
-            "\nTry in DuckDB:\n  SELECT charset, count(*) FROM '{files}' GROUP BY ALL ORDER BY 2 DESC;"
-        )
+            "{} damaged and {} failed: see the warnings and the problems table.",
+            summary.damaged, summary.failed
+        )?;
     }
+    print_skipped(out, summary.skipped, summary.older_version, report.skipped_open)?;
+    if !summary.charsets.is_empty() {
+        print_shares(out, "Pages by charset", &summary.charsets)?;
+        print_shares(out, "Decided by", &summary.charset_sources)?;
+        let verdicts = |verdict| summary.verdicts.get(verdict).copied().unwrap_or(0);
+        let tested = count(verdicts("contradicted") + verdicts("consistent"), "testable label");
+        writeln!(
+            out,
+            "\n{} of {tested} contradicted by the bytes.",
+            HumanCount(verdicts("contradicted"))
+        )?;
+    }
+    let files =
+        format!("{}/records/*.parquet", terminal::line(report.output.trim_end_matches('/')))
+            .replace('\'', "''");
+    writeln!(
+        out,
+        "\nTry in DuckDB:\n  SELECT charset, count(*) FROM '{files}' GROUP BY ALL ORDER BY 2 DESC;"
+    )
 }
 
 fn print_skipped(out: &mut impl Write, done: u64, older: u64, open: u64) -> io::Result<()> {
