@@ -2,9 +2,10 @@
 //!
 //! [`read::Captures`] gives an archive's captures in file order, each decided alone. Its
 //! [`resolved`](read::Captures::resolved) gives them with what the rest of the file says. [`run`]
-//! writes those as tables.
+//! writes those as tables, and a [`Merge`] resolves the tables of many files as one collection.
 
 mod address;
+mod collection;
 mod decide;
 mod error;
 mod file_scope;
@@ -14,6 +15,7 @@ mod list;
 mod location;
 mod lookup;
 mod member;
+mod merge;
 mod output;
 mod overrides;
 mod period;
@@ -26,16 +28,19 @@ mod scan;
 mod settings;
 mod spreadsheet;
 
+pub use collection::Collection;
 #[allow(deprecated)]
 pub use decide::{Capture, Found, decide};
 pub use error::{Error, Result};
 pub use flags::{ARCHIVE_UNREACHABLE, LINKS_OVER_LIMIT, REVISIT_UNRESOLVED, SCOPE_FLAGS};
 pub use input::*;
 pub use location::Location;
-pub use lookup::{Lookup, Selector, lookup};
+pub use lookup::{Lookup, Selector, lookup, lookup_in};
 pub use member::Position;
+pub use merge::{Merge, MergeSummary, Moved, Shard};
 pub use output::*;
 pub use overrides::Overrides;
+pub use period::parse_period;
 pub use read::Decided;
 pub use remote::*;
 pub use resolved::{Resolved, ResolvedInOrder};

@@ -1,7 +1,7 @@
 //! Finds one record, and gives it the answer that a scan would.
 
 use crate::{
-    Error, Input, Location, Result, Settings,
+    Error, Input, Location, Result, Settings, Storage,
     file_scope::Contexts,
     read::{Capture, Context, Decided, Keep, part_name, url_of},
     reread::record_at,
@@ -57,7 +57,20 @@ pub fn lookup(
     settings: &Settings,
     alone: bool,
 ) -> Result<Lookup> {
-    let (input, member) = locate(name, base)?;
+    let default = Location::new("")?;
+    lookup_in(name, base, base.unwrap_or(&default).storage(), selector, settings, alone)
+}
+
+/// The same, reaching URLs through `storage`.
+pub fn lookup_in(
+    name: &OsStr,
+    base: Option<&Location>,
+    storage: &Storage,
+    selector: &Selector,
+    settings: &Settings,
+    alone: bool,
+) -> Result<Lookup> {
+    let (input, member) = locate(name, base, storage)?;
     let archive = input.open(settings).map_err(Error::read(&input.location))?;
     let parts: Vec<&Part> = archive
         .parts()
@@ -96,20 +109,24 @@ pub fn lookup(
 }
 
 /// The file, and the member of a WACZ after any `#`.
-fn locate(name: &OsStr, base: Option<&Location>) -> Result<(Input, Option<String>)> {
+fn locate(
+    name: &OsStr,
+    base: Option<&Location>,
+    storage: &Storage,
+) -> Result<(Input, Option<String>)> {
     let whole = name.to_string_lossy();
     let splits = whole
         .match_indices('#')
         .map(|(at, _)| (OsStr::new(&whole[..at]), Some(whole[at + 1..].to_owned())));
-    let mut readings: Vec<_> = std::iter::once((name, None)).chain(splits).collect();
-    let first = Location::of_name(name, base)?;
+    let mut candidates: Vec<_> = std::iter::once((name, None)).chain(splits).collect();
+    let first = Location::of_name_in(name, base, storage)?;
     // Over HTTP a fragment is no part of the address, so the whole would be found too.
     if first.bucket()?.is_none() && first.path().is_none() {
-        readings.rotate_left(1);
+        candidates.rotate_left(1);
     }
     let mut failure = None;
-    for (file, member) in readings {
-        let location = Location::of_name(file, base)?;
+    for (file, member) in candidates {
+        let location = Location::of_name_in(file, base, storage)?;
         // S3 refuses a missing key to those who may not list.
         let is_absent = |kind| {
             kind == io::ErrorKind::NotFound
@@ -162,6 +179,12 @@ fn by_index(part: &Part, wanted: u64) -> io::Result<Option<Record<'static>>> {
     Ok(found)
 }
 
+/// How far a time is from a period, if one is wanted.
+pub(crate) fn distance(time: Option<i64>, period: Option<&RangeInclusive<i64>>) -> Option<u64> {
+    let (first, last) = (*period?.start(), *period?.end());
+    Some(time.map_or(u64::MAX, |time| time.abs_diff(time.max(first).min(last))))
+}
+
 fn by_url<'a>(
     parts: &[&'a Part],
     url: &str,
@@ -172,9 +195,7 @@ fn by_url<'a>(
     let rank = |record: &Record| {
         let own = url_of(record).filter(|_| record.kind().is_capture())?;
         let time = record.timestamp();
-        let distance = period.map(|period| {
-            time.map_or(u64::MAX, |time| time.abs_diff(time.clamp(*period.start(), *period.end())))
-        });
+        let distance = distance(time, period);
         (own == url || (parsed.is_some() && url::Url::parse(&own).ok() == parsed)).then(|| {
             (
                 (record.kind() != RecordKind::Revisit, own == url, Reverse(distance), time),

@@ -37,6 +37,20 @@ impl Position {
     }
 }
 
+/// One of the kinds of link that lend, in a form that can be spilled to disk.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
+pub(crate) struct LendingKind(u8);
+
+impl LendingKind {
+    pub fn of(kind: LinkKind) -> Option<Self> {
+        (0..).zip(LINKS).find(|(_, link)| link.0 == kind).map(|(at, _)| Self(at))
+    }
+
+    pub fn get(self) -> LinkKind {
+        LINKS[usize::from(self.0)].0
+    }
+}
+
 /// A set of kinds of link.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 pub(crate) struct LinkKinds(u8);
@@ -98,6 +112,8 @@ pub(crate) struct Member {
     pub site: Option<u64>,
     /// `None` if it cannot link to anything.
     pub syntax: Option<Syntax>,
+    /// Whether it is served with a type that is not a sheet's.
+    pub has_other_type: bool,
     pub browser: Option<Charset>,
     /// What it is sure to be in by itself, unless that is plain ASCII.
     pub sure: Option<Charset>,
@@ -114,6 +130,7 @@ impl Member {
             origin: address.origin_key(),
             site: site.map(|site| XxHash3_64::oneshot(site.as_bytes())),
             syntax: browser.and(Syntax::named(kind)),
+            has_other_type: false,
             browser,
             sure: None,
             reached_by: LinkKinds::default(),
@@ -130,6 +147,7 @@ impl Member {
             sure: text.site_evidence().or(is_utf8.then_some(Charset::UTF_8)),
             reached_by: LinkKinds::of(|kind, _| text.may_inherit && text.is_reached_by(kind)),
             is_doubtful: text.is_doubtful(),
+            has_other_type: analysis.kind != Kind::Css && analysis.declared_type.is_some(),
             ..Self::at(address, site, analysis.kind.name(), browser)
         })
     }
@@ -150,6 +168,7 @@ impl Member {
             sure: charset_named(&row.sure_charset),
             reached_by: LinkKinds::of(|_, name| is_open_to(name)),
             is_doubtful: is_open_to(SITE),
+            has_other_type: kind != Kind::Css.name() && row.content_mime_type.is_some(),
             ..member
         })
     }
@@ -179,6 +198,12 @@ impl Member {
     /// Whether other captures could change its answers.
     pub fn is_open(&self) -> bool {
         !self.reached_by.is_empty() || self.asks_site()
+    }
+
+    /// The encoding that it speaks for on its site. Any site may have pages in UTF-8, and they say
+    /// nothing of its others.
+    pub fn vote(&self) -> Option<Charset> {
+        self.sure.filter(|&charset| charset != Charset::UTF_8)
     }
 
     pub fn asks_site(&self) -> bool {

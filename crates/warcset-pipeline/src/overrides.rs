@@ -162,7 +162,7 @@ impl Rule {
             return Err(format!("{charset} has no decoder"));
         }
         let read = |date: Option<String>| match date {
-            Some(date) => period::parse(&date)
+            Some(date) => period::parse_period(&date)
                 .map_err(|cause| format!("cannot read the date {date:?}: {cause}")),
             None => Ok(ALWAYS),
         };

@@ -7,7 +7,7 @@ const EXPECTED: &str = "write it as 2004, 2004-12, 2004-12-31 or 2004-12-31T23:5
 
 /// The first and last microsecond since 1970 UTC of a year, month, day or time. The year comes
 /// first, as the order of a day and a month before it cannot be told.
-pub(crate) fn parse(text: &str) -> Result<RangeInclusive<i64>, &'static str> {
+pub fn parse_period(text: &str) -> Result<RangeInclusive<i64>, &'static str> {
     if let Ok(time) = text.parse::<Timestamp>() {
         return Ok(time.as_microsecond()..=time.as_microsecond() + 999_999);
     }
@@ -66,7 +66,7 @@ mod tests {
         ] {
             let [first, last] =
                 [first, last].map(|it| it.parse::<Timestamp>().unwrap().as_microsecond());
-            assert_eq!(parse(text), Ok(first..=last), "{text}");
+            assert_eq!(parse_period(text), Ok(first..=last), "{text}");
         }
     }
 
@@ -82,7 +82,7 @@ mod tests {
             "",
             "2004-01-300",
         ] {
-            assert!(parse(text).is_err(), "{text}");
+            assert!(parse_period(text).is_err(), "{text}");
         }
     }
 }

@@ -35,6 +35,10 @@ impl Progress {
 }
 
 impl Observer for Progress {
+    fn estimate(&self, bytes: u64) {
+        self.bar.set_length(bytes);
+    }
+
     fn advance(&self, bytes: u64) {
         self.bar.inc(bytes);
         let due = self.bar.elapsed().as_secs() / SECONDS_BETWEEN_LOG_LINES;

@@ -44,6 +44,12 @@ impl<'a> Head<'a> {
         (http?.status != Some(NOT_MODIFIED) || self.content_type.is_some()).then_some(self)
     }
 
+    /// The head that a revisit record brings, if it brings one.
+    pub fn of_revisit(record: &Record) -> Option<Head<'static>> {
+        let http = record.http_head();
+        Head::of(record, http.as_ref()).if_own(http.as_ref()).map(|head| head.to_static())
+    }
+
     pub fn to_static(&self) -> Head<'static> {
         let owned = |value: &Option<Cow<[u8]>>| value.as_deref().map(|it| it.to_vec().into());
         Head {

@@ -1,6 +1,6 @@
 //! What a record says of itself, in the form that outlives it.
 
-use crate::{address::Address, input};
+use crate::{address::Address, location};
 use warcset_archive::{HttpHead, Record, RecordKind, Span};
 use warcset_tables::Text;
 
@@ -8,7 +8,7 @@ use warcset_tables::Text;
 const LONGEST_VALUE: usize = 32 << 10;
 
 pub(super) fn text(bytes: &[u8]) -> Text {
-    input::text(&bytes[..bytes.len().min(LONGEST_VALUE)]).into()
+    location::text(&bytes[..bytes.len().min(LONGEST_VALUE)]).into()
 }
 
 /// The target URI as `records.url` has it.

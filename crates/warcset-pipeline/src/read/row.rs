@@ -83,7 +83,6 @@ fn add_evidence(row: &mut RecordRow, evidence: &warcset_charset::Evidence) {
     row.document_charset_offset =
         evidence.document.as_ref().and_then(|label| Some(label.range.as_ref()?.start as i64));
     row.font_face = evidence.font.as_ref().map(|font| owned(&font.face));
-    row.font_encoding = evidence.font.as_ref().map(|font| name(font.encoding));
     row.tld_mode = Some(evidence.tld_mode.into());
 }
 
@@ -104,6 +103,7 @@ fn add_answers(row: &mut RecordRow, analysis: &warcset_charset::Text) {
     row.text_language = analysis.text_language.map(Into::into);
     row.repair = (!analysis.repair.is_empty())
         .then(|| analysis.repair.iter().map(|step| owned(step)).collect());
+    row.font_encoding = analysis.font_encoding.map(name);
     row.verdict = Some(analysis.verdict.name().into());
     row.decode_errors = analysis.decode_errors.map(|errors| errors as i64);
     row.text_hash = analysis.text_hash.map(u64::cast_signed);

@@ -1,10 +1,14 @@
 //! A page's or sheet's links, as hashes.
 
-use crate::{address::Address, member::Syntax, read::url_of};
+use crate::{
+    address::Address,
+    member::{LendingKind, Member, Syntax},
+    read::url_of,
+};
 use serde::{Deserialize, Serialize};
 use std::{collections::HashSet, sync::Arc};
 use warcset_archive::Record;
-use warcset_charset::{Charset, LinkKind, Rules, links};
+use warcset_charset::{Charset, Rules, links};
 
 /// How to find the links of a capture that has been decided.
 #[derive(Clone, Copy, Debug, Serialize, Deserialize)]
@@ -23,18 +27,19 @@ pub(crate) struct Links {
 #[derive(Clone, Copy, Debug, Serialize, Deserialize)]
 pub(super) struct Target {
     pub url: u64,
-    /// An index of [`KINDS`].
-    kind: u8,
+    pub kind: LendingKind,
     pub attribute: Option<Charset>,
     pub in_quirks_mode: bool,
 }
 
-const KINDS: [LinkKind; 4] =
-    [LinkKind::StyleSheet, LinkKind::Script, LinkKind::Module, LinkKind::Frame];
+impl Links {
+    pub fn is_empty(&self) -> bool {
+        self.targets.is_empty()
+    }
 
-impl Target {
-    pub fn kind(&self) -> LinkKind {
-        KINDS[usize::from(self.kind)]
+    /// Whether they were found in a record of that member's URL.
+    pub fn are_of(&self, member: &Member) -> bool {
+        Address::parse(&self.url).is_some_and(|address| address.key() == member.url)
     }
 }
 
@@ -47,14 +52,14 @@ impl LinksWanted {
         let (mut base, mut seen, mut targets) = (None, HashSet::new(), Vec::new());
         links(body, self.syntax.kind(), self.browser, rules, |link| {
             let Ok(joined) = base.as_ref().unwrap_or(&address.0).join(&link.href) else { return };
-            let Some(kind) = KINDS.iter().position(|&kind| kind == link.kind) else {
+            let Some(kind) = LendingKind::of(link.kind) else {
                 base.get_or_insert(joined);
                 return;
             };
             let url = Address(joined).key();
             if is_wanted(url) && seen.insert((url, kind)) {
                 let (attribute, in_quirks_mode) = (link.charset, link.in_quirks_mode);
-                targets.push(Target { url, kind: kind as u8, attribute, in_quirks_mode });
+                targets.push(Target { url, kind, attribute, in_quirks_mode });
             }
         });
         Links { url: url.into(), targets }

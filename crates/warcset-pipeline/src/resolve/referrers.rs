@@ -72,18 +72,19 @@ fn is_sheet(member: &Member) -> bool {
 
 fn reaches(link: &Target, from: &Member, to: &Member) -> bool {
     let is_same_origin = from.origin == to.origin;
-    let is_allowed = match link.kind() {
+    let is_allowed = match link.kind.get() {
         LinkKind::Frame => is_same_origin,
         // Only quirks mode takes a sheet of another type, and only from its own origin.
-        LinkKind::StyleSheet => is_sheet(to) || (link.in_quirks_mode && is_same_origin),
+        LinkKind::StyleSheet => !to.has_other_type || (link.in_quirks_mode && is_same_origin),
         _ => true,
     };
-    is_allowed && to.reached_by.has(link.kind()) && from.url != to.url
+    is_allowed && to.reached_by.has(link.kind.get()) && from.url != to.url
 }
 
 impl<'a> Graph<'a> {
     fn new(members: &'a [Member], links: &'a BTreeMap<usize, Links>) -> Self {
-        let likeness = |&at: &usize| (members[at].url, members[at].reached_by, members[at].syntax);
+        let likeness =
+            |&at: &usize| (members[at].url, members[at].reached_by, members[at].has_other_type);
         let mut open =
             Vec::from_iter((0..members.len()).filter(|&at| !members[at].reached_by.is_empty()));
         open.sort_by_key(likeness);
@@ -149,7 +150,7 @@ impl<'a> Graph<'a> {
         };
         let Links { url, targets } = &self.links[&offer.from];
         let link = targets[offer.link];
-        let referrer = Referrer::new(link.kind(), link.attribute.unwrap_or(browser), sure);
+        let referrer = Referrer::new(link.kind.get(), link.attribute.unwrap_or(browser), sure);
         // The first stays, to stand for the group.
         let group = &mut self.groups[offer.to].members;
         let mut takers = group.split_off(1);

@@ -16,9 +16,7 @@ pub(crate) struct Votes {
 
 impl Votes {
     pub fn add(&mut self, member: &Member) {
-        // Any site may have pages in UTF-8, and they say nothing of its others.
-        let legacy = member.sure.filter(|&charset| charset != Charset::UTF_8);
-        let Some((site, charset)) = member.site.zip(legacy) else { return };
+        let Some((site, charset)) = member.site.zip(member.vote()) else { return };
         if self.by_site.len() >= MOST_SITES && !self.by_site.contains_key(&site) {
             self.has_dropped = true;
             return;

@@ -6,7 +6,7 @@ mod settings;
 
 pub use inputs::{InputArgs, RemoteArgs};
 pub use record::RecordArgs;
-pub use settings::{SettingsArgs, charset, tld};
+pub use settings::{SettingsArgs, charset, overrides, tld};
 
 use anyhow::{Context, Result};
 use clap::Args;

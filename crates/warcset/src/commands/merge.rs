@@ -1,0 +1,119 @@
+//! `warcset merge`.
+
+use crate::{
+    Exit,
+    options::{self, RemoteArgs, ThreadsArg},
+    terminal::{self, count},
+};
+use anyhow::Result;
+use clap::Args;
+use indicatif::HumanCount;
+use serde::Serialize;
+use std::{
+    ffi::OsString,
+    io::{self, Write},
+    path::PathBuf,
+    time::Instant,
+};
+use warcset_pipeline::{MergeSummary, Moved, Output, Overrides, Shard};
+
+/// Resolve the outputs of scans as one collection, and write it in a few large files
+#[derive(Args)]
+#[command(
+    after_help = "Examples:\n  warcset merge out -o merged\n  warcset merge out-2023 out-2024 -o merged --overrides curated.csv\n  warcset merge s3://archive/charsets -o s3://archive/merged --shard 0/16"
+)]
+pub struct Merge {
+    /// The outputs of scans, which are left as they are
+    #[arg(value_name = "OUT", required = true)]
+    tables: Vec<OsString>,
+    /// The folder or s3:// prefix for the merged tables
+    #[arg(long, short, value_name = "DIR")]
+    output: OsString,
+    /// Look for archives under this prefix, and then where they were scanned
+    #[arg(long, value_name = "PREFIX")]
+    base: Option<OsString>,
+    /// A curator's table of url (or prefix*), charset, and perhaps from and to
+    #[arg(long, value_name = "FILE", value_parser = options::overrides())]
+    overrides: Option<Overrides>,
+    /// Merge only the Kth of N shares of the sites, from 0; shards may share one DIR
+    #[arg(long, value_name = "K/N", default_value_t = Shard::WHOLE)]
+    shard: Shard,
+    /// Merge though nothing is new
+    #[arg(long)]
+    force: bool,
+    /// Sort this many mebibytes in memory, and the rest on disk
+    #[arg(long, value_name = "MIB", default_value_t = warcset_pipeline::Merge::default().memory >> 20)]
+    sort_memory: usize,
+    #[command(flatten)]
+    threads: ThreadsArg,
+    /// Print the summary as JSON
+    #[arg(long)]
+    json: bool,
+    /// Read flags from a TOML file, whose output is the OUT to merge; flags given here win
+    #[arg(long, value_name = "FILE")]
+    config: Option<PathBuf>,
+    #[command(flatten)]
+    remote: RemoteArgs,
+}
+
+#[derive(Serialize)]
+struct Report {
+    #[serde(flatten)]
+    summary: MergeSummary,
+    seconds: f64,
+    output: String,
+}
+
+impl Merge {
+    pub fn run(self) -> Result<Exit> {
+        let started = Instant::now();
+        self.threads.apply()?;
+        let scans = self.tables.iter().map(|name| Output::existing(self.remote.location(name)?));
+        let scans: Vec<Output> = scans.collect::<Result<_, _>>()?;
+        let mut target = Output::new(self.remote.location(&self.output)?)?;
+        let mut merge = warcset_pipeline::Merge::default();
+        merge.base = self.base.as_ref().map(|base| self.remote.location(base)).transpose()?;
+        merge.overrides = self.overrides.unwrap_or_default();
+        (merge.shard, merge.force) = (self.shard, self.force);
+        merge.memory = self.sort_memory.saturating_mul(1 << 20);
+        let summary = merge.run(&scans, &mut target)?;
+
+        for Moved { from, to, .. } in &summary.moved {
+            terminal::warn(format_args!("{from} has moved to {to}, and counts once"));
+        }
+        summary.unmatched_overrides.iter().for_each(terminal::warn);
+        for archive in &summary.unreachable {
+            let cause = archive.message.as_deref().unwrap_or_default();
+            terminal::warn(format_args!("{}: out of reach: {cause}", archive.warc_filename));
+        }
+        let exit = if summary.unreachable_rows > 0 { Exit::BadInput } else { Exit::Success };
+        let (seconds, output) = (started.elapsed().as_secs_f64(), target.location().to_string());
+        terminal::print(&Report { summary, seconds, output }, self.json, print)?;
+        Ok(exit)
+    }
+}
+
+fn print(out: &mut Vec<u8>, Report { summary, seconds, output }: &Report) -> io::Result<()> {
+    let (inputs, output) = (count(summary.inputs, "input"), terminal::line(output));
+    if summary.up_to_date {
+        return writeln!(out, "{output} is up to date with {inputs}.");
+    }
+    let captures = count(summary.captures, "capture");
+    writeln!(out, "Merged {inputs} into {output} in {seconds:.1} s: {captures}.")?;
+    let (read, changed) = (count(summary.read_again, "record"), count(summary.changed, "answer"));
+    writeln!(out, "Read {read} again, which changed {changed}.")?;
+    let revisits = summary.revisits_resolved + summary.revisits_unresolved;
+    if revisits > 0 {
+        writeln!(
+            out,
+            "Resolved {} of {}.",
+            HumanCount(summary.revisits_resolved),
+            count(revisits, "revisit")
+        )?;
+    }
+    if summary.unreachable_rows > 0 {
+        let rows = count(summary.unreachable_rows, "row");
+        writeln!(out, "Flagged {rows} archive_unreachable; --base says where archives are now.")?;
+    }
+    Ok(())
+}
