@@ -1,5 +1,6 @@
 //! Fonts that draw other letters than their code points stand for.
 
+use super::registry::FACES;
 use crate::{
     Charset, data,
     encoding::labels,
@@ -9,10 +10,10 @@ use crate::{
 };
 use std::sync::LazyLock;
 
-pub(crate) const FACES: &str = include_str!("../../data/fonts.tsv");
-/// A page's main font shows within this many font lists.
+/// A page's main font shows within this many lists that name such a font.
 const MOST_LISTS: usize = 64;
 const LONGEST_LIST: usize = 200;
+const LONGEST_FACE: usize = 40;
 
 /// A font that implies an encoding.
 #[derive(Clone, Debug, PartialEq)]
@@ -24,47 +25,86 @@ pub struct Font {
     pub encoding: Charset,
 }
 
-#[derive(Default)]
+/// Names are in lower case and without spaces. UTF-8 marks a Unicode font in a legacy family.
 struct Faces {
     /// Sorted.
-    exact: Vec<(&'static str, Charset)>,
-    prefixes: Vec<(&'static str, Charset)>,
-    suffixes: Vec<(&'static str, Charset)>,
+    exact: Vec<(Vec<u8>, Charset)>,
+    /// In the order in which they are tried.
+    affixes: Vec<(Vec<u8>, Affix, Charset)>,
+    /// By the hash of a name's first three bytes and of its last two: whether it can be known.
+    starts: [bool; HASHES],
+    ends: [bool; HASHES],
+}
+
+#[derive(Clone, Copy, PartialEq)]
+enum Affix {
+    Prefix,
+    Suffix,
+}
+
+const HASHES: usize = 8192;
+
+fn folded(name: &[u8]) -> impl DoubleEndedIterator<Item = u8> {
+    name.iter().filter(|byte| !byte.is_ascii_whitespace()).map(u8::to_ascii_lowercase)
+}
+
+fn hash(bytes: impl Iterator<Item = u8>) -> usize {
+    bytes.fold(0, |hash, byte| hash * 37 + usize::from(byte)) % HASHES
+}
+
+fn start_hash(name: &[u8]) -> usize {
+    hash(folded(name).take(3))
+}
+
+fn end_hash(name: &[u8]) -> usize {
+    hash(folded(name).rev().take(2))
 }
 
 static KNOWN: LazyLock<Faces> = LazyLock::new(|| {
-    let mut faces = Faces::default();
+    let (starts, ends) = ([false; HASHES], [false; HASHES]);
+    let mut faces = Faces { exact: Vec::new(), affixes: Vec::new(), starts, ends };
     for [face, how, encoding] in data::rows(FACES) {
-        let list = match how {
-            "prefix" => &mut faces.prefixes,
-            "suffix" => &mut faces.suffixes,
-            _ => &mut faces.exact,
-        };
-        list.extend(labels::named(encoding).map(|charset| (face, charset)));
+        let name = Vec::from_iter(folded(face.as_bytes()));
+        let charset = labels::named(encoding).expect("the registry has every font's encoding");
+        match how {
+            "suffix" => faces.ends[end_hash(&name)] |= charset != Charset::UTF_8,
+            _ => faces.starts[start_hash(&name)] = true,
+        }
+        match how {
+            "prefix" => faces.affixes.push((name, Affix::Prefix, charset)),
+            "suffix" => faces.affixes.push((name, Affix::Suffix, charset)),
+            _ => faces.exact.push((name, charset)),
+        }
     }
     faces.exact.sort();
+    faces.affixes.sort_by_key(|known| (known.2 != Charset::UTF_8, known.1 == Affix::Suffix));
     faces
 });
 
 fn encoding_of(face: &[u8]) -> Option<Charset> {
-    // Pages name the same few fonts hundreds of times.
-    const COMMON: [&str; 8] =
-        ["arial", "helvetica", "sans-serif", "verdana", "serif", "tahoma", "inherit", "georgia"];
-    if COMMON.iter().any(|common| face.eq_ignore_ascii_case(common.as_bytes())) {
+    let known = &*KNOWN;
+    if !(known.starts[start_hash(face)] || known.ends[end_hash(face)]) {
         return None;
     }
-    let mut buffer = [0; 40];
-    let lower = buffer.get_mut(..face.len())?;
-    lower.copy_from_slice(face);
-    lower.make_ascii_lowercase();
-    if let Ok(row) = KNOWN.exact.binary_search_by(|known| known.0.as_bytes().cmp(lower)) {
-        return Some(KNOWN.exact[row].1);
+    let (mut buffer, mut length) = ([0; LONGEST_FACE], 0);
+    for byte in folded(face) {
+        *buffer.get_mut(length)? = byte;
+        length += 1;
     }
-    let by_prefix = KNOWN.prefixes.iter().find(|known| lower.starts_with(known.0.as_bytes()));
-    match by_prefix
-        .or_else(|| KNOWN.suffixes.iter().find(|known| lower.ends_with(known.0.as_bytes())))?
-        .1
-    {
+    let name = &buffer[..length];
+    // Pages name these hundreds of times, and they begin as some legacy fonts do.
+    if matches!(name, b"arial" | b"timesnewroman" | b"times" | b"couriernew" | b"sans-serif") {
+        return None;
+    }
+    if let Ok(row) = known.exact.binary_search_by(|row| row.0.as_slice().cmp(name)) {
+        return Some(known.exact[row].1);
+    }
+    let has = |(text, affix, _): &&(Vec<u8>, Affix, Charset)| match affix {
+        Affix::Prefix => name.first() == text.first() && name.starts_with(text),
+        Affix::Suffix => name.ends_with(text),
+    };
+    match known.affixes.iter().find(has)?.2 {
+        Charset::UTF_8 => None,
         Charset::TCVN3 if face.ends_with(b"H") => Some(Charset::TCVN3_CAPS),
         charset => Some(charset),
     }
@@ -72,57 +112,91 @@ fn encoding_of(face: &[u8]) -> Option<Charset> {
 
 /// The first face in a comma-separated list that implies an encoding.
 pub(crate) fn in_list(list: &[u8]) -> Option<(&[u8], Charset)> {
+    let is_quote = |byte| matches!(byte, b'"' | b'\'' | b'\\');
     list.split(|&byte| byte == b',').find_map(|face| {
-        let face = face.trim_ascii_start();
-        let face = face.strip_prefix(b"&quot;").unwrap_or(face);
-        let face = until(until(face, |byte| !b"\"'\\".contains(&byte)).1, |byte| {
-            b"\"'\\&!".contains(&byte)
-        })
-        .0;
+        let mut face = face.trim_ascii_start();
+        if face.starts_with(b"&") {
+            face = &face[markup::reference(face)?.1..];
+        }
+        let unquoted = until(face, |byte| !is_quote(byte)).1;
+        let face = until(unquoted, |byte| is_quote(byte) || byte == b'&' || byte == b'!').0;
         Some((face.trim_ascii(), encoding_of(face.trim_ascii())?))
     })
 }
 
-/// The font list of CSS declarations.
-pub(crate) fn in_style(style: &[u8]) -> Option<&[u8]> {
-    after_family(&style[find_ignoring_case(style, "font-family")?..])
+/// The font list that CSS declarations set, if they set one.
+pub(crate) fn in_style(mut style: &[u8]) -> Option<&[u8]> {
+    let mut last = None;
+    while let Some(at) = find_ignoring_case(style, "font") {
+        // Not so Word's `mso-bidi-font-family`.
+        let is_property = at == 0 || style[at - 1] != b'-';
+        style = &style[at + "font".len()..];
+        last = declared_list(style).filter(|_| is_property).or(last);
+    }
+    last.filter(|list| !starts_with_ignoring_case(list.trim_ascii_start(), "inherit"))
 }
 
-fn after_family(bytes: &[u8]) -> Option<&[u8]> {
-    let near = &bytes["font-family".len()..bytes.len().min(LONGEST_LIST)];
-    let value = near.trim_ascii_start().strip_prefix(b":")?;
-    let ends = |&at: &usize| {
-        matches!(value[at], b';' | b'}' | b'>' | b'\n') && !value[..at].ends_with(b"&quot")
-    };
-    Some(&value[..(0..value.len()).find(ends).unwrap_or(value.len())])
+/// The list of `font-family` or of the `font` shorthand, given what follows the word `font`.
+fn declared_list(rest: &[u8]) -> Option<&[u8]> {
+    let near = &rest[..rest.len().min(LONGEST_LIST)];
+    let is_family = starts_with_ignoring_case(near, "-family");
+    let after_name = if is_family { &near["-family".len()..] } else { near };
+    let value = after_name.trim_ascii_start().strip_prefix(b":")?;
+    let ends_quote = |at: usize| value[..at].ends_with(b"&quot") || value[..at].ends_with(b"&#39");
+    let end = memchr::memchr3_iter(b';', b'}', b'>', value).find(|&at| !ends_quote(at));
+    let value = &value[..end.unwrap_or(value.len())];
+    Some(if is_family { value } else { after_size(value) })
+}
+
+/// A `font` shorthand less its style, weight, size and line height.
+fn after_size(mut value: &[u8]) -> &[u8] {
+    const KEYWORDS: [&str; 11] = [
+        "normal", "italic", "oblique", "bold", "lighter", "small", "medium", "large", "x-", "xx-",
+        "/",
+    ];
+    loop {
+        value = value.trim_ascii_start();
+        let is_number = matches!(value, [b'0'..=b'9', ..] | [b'.', b'0'..=b'9', ..]);
+        if !is_number && !KEYWORDS.iter().any(|word| starts_with_ignoring_case(value, word)) {
+            return value;
+        }
+        value = until(value, |byte| byte.is_ascii_whitespace() || b"\"'".contains(&byte)).1;
+    }
 }
 
 finder!(
-    /// The `t-fa` of `font-family`, or the end of `<font `.
+    /// The `t-fa` of `font-family`, or the `ont` of `<font ` and `font:`.
     fn find_font, |[a, b, c, d]| (a.is_letter(b't') & b.is(b'-') & c.is_letter(b'f') & d.is_letter(b'a'))
-        | (a.is_letter(b'o') & b.is_letter(b'n') & c.is_letter(b't') & d.within(0, b' '))
+        | (a.is_letter(b'o') & b.is_letter(b'n') & c.is_letter(b't') & (d.within(0, b' ') | d.is(b':')))
 );
 
-/// The commonest such font in `<font face>`, `<basefont face>` and `font-family`.
+/// The commonest such font in `<font face>`, `<basefont face>`, `font-family` and `font`.
 pub(crate) fn find(body: &[u8]) -> Option<Font> {
     let mut tally: Vec<(&[u8], Charset, usize)> = Vec::new();
     let (mut from, mut lists) = (0, 0);
+    // A page repeats its lists, so the last one that named no such font is not read again.
+    let mut ordinary: &[u8] = b"";
     while lists < MOST_LISTS
         && let Some(at) = find_font(&body[from..]).map(|at| from + at)
     {
         from = at + 3;
-        let ends_with = |end: usize, word: &str| {
+        let end = at + if body[at + 1] == b'-' { "t".len() } else { "ont".len() };
+        let ends_with = |word: &str| {
             end.checked_sub(word.len())
                 .is_some_and(|start| starts_with_ignoring_case(&body[start..], word))
         };
-        let list = if ends_with(at + "t-family".len(), "font-family") {
-            after_family(&body[at - "fon".len()..])
-        } else if ends_with(at + 3, "<font") || ends_with(at + 3, "<basefont") {
-            markup::attribute(&body[at + 3..body.len().min(at + LONGEST_LIST)], "face")
+        let list = if ends_with("<font") || ends_with("<basefont") {
+            markup::attribute(&body[end..body.len().min(end + LONGEST_LIST)], "face")
+        } else if ends_with("font") {
+            declared_list(&body[end..])
         } else {
             None
         };
-        let Some((face, encoding)) = list.and_then(in_list) else { continue };
+        let Some(list) = list.filter(|&list| list != ordinary) else { continue };
+        let Some((face, encoding)) = in_list(list) else {
+            ordinary = list;
+            continue;
+        };
         lists += 1;
         match tally.iter_mut().find(|seen| seen.1 == encoding) {
             Some(seen) => seen.2 += 1,

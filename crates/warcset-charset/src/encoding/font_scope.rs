@@ -1,15 +1,52 @@
-//! Font encodings that reuse ASCII letters, and so must leave markup and other fonts' text alone.
+//! Which font each stretch of a page's text is in. Font encodings that reuse ASCII letters need it,
+//! as they must leave markup and other fonts' text alone.
+
+mod cascade;
 
 use super::{Charset, Output};
-use crate::{
-    encoding::faces,
-    markup::{self, Tag, Tags},
-};
-use std::{collections::HashMap, ops::Range};
+use crate::markup::{self, Tags};
+use cascade::Cascade;
+use std::ops::Range;
 
-/// Deeper elements take the font of their parents.
-const DEPTH: usize = 256;
-const VOID: [&str; 8] = ["br", "hr", "img", "input", "meta", "link", "area", "base"];
+/// Elements that can stand inside a word.
+const INLINE: [&str; 17] = [
+    "span", "font", "b", "i", "a", "u", "em", "strong", "big", "small", "s", "sub", "sup", "tt",
+    "o:p", "wbr", "nobr",
+];
+
+/// The text between two tags.
+#[derive(Clone)]
+pub(crate) struct TextNode {
+    pub range: Range<usize>,
+    /// The encoding of its font, if that implies one.
+    pub font: Option<Charset>,
+    /// Whether only inline tags part it from the node before.
+    pub is_joined: bool,
+    pub is_title: bool,
+}
+
+/// A page's text nodes, in order. Without `seeks_fonts` none has a font, which is faster.
+pub(crate) fn text_nodes(bytes: &[u8], seeks_fonts: bool) -> Vec<TextNode> {
+    let (mut nodes, mut is_joined) = (Vec::new(), false);
+    let (mut tags, mut cascade) = (Tags::new(bytes), Cascade::default());
+    loop {
+        let tag = tags.next();
+        if !tags.text.is_empty() {
+            let (range, font) = (tags.text.clone(), cascade.font());
+            nodes.push(TextNode { range, font, is_joined, is_title: false });
+            is_joined = true;
+        }
+        let Some(tag) = tag else { return nodes };
+        is_joined = is_joined && INLINE.iter().any(|name| tag.is(name));
+        if tag.is("title") && !tag.content.is_empty() {
+            let range = tag.range.end..tag.range.end + tag.content.len();
+            nodes.push(TextNode { range, font: None, is_joined, is_title: true });
+        }
+        if seeks_fonts {
+            cascade.take(&tag);
+        }
+    }
+}
 
 /// The encoding of everything outside the font, if `charset` is such an encoding.
 pub(super) fn surrounding(charset: Charset) -> Option<Charset> {
@@ -23,55 +60,12 @@ pub(super) fn surrounding(charset: Charset) -> Option<Charset> {
 /// The stretches of text that are set in a font of this encoding. If the page does not say which
 /// they are, they are all of its text.
 pub(crate) fn spans(charset: Charset, bytes: &[u8]) -> Vec<Range<usize>> {
-    let (mut in_font, mut all) = (Vec::new(), Vec::new());
-    let mut rules: HashMap<Vec<u8>, bool> = HashMap::new();
-    let mut open: Vec<(&[u8], bool)> = Vec::new();
-    let is_ours = |list: &[u8]| faces::in_list(list).is_some_and(|(_, found)| found == charset);
-    let mut tags = Tags::new(bytes);
-    loop {
-        let tag = tags.next();
-        let text = tags.text.clone();
-        let inherited = open.last().is_some_and(|element| element.1);
-        if !bytes[text.clone()].trim_ascii().is_empty() {
-            all.push(text.clone());
-            in_font.extend(Some(text).filter(|_| inherited));
-        }
-        let Some(tag) = tag else { return if in_font.is_empty() { all } else { in_font } };
-        if tag.is_end {
-            let at = open.iter().rposition(|element| element.0.eq_ignore_ascii_case(tag.name));
-            open.truncate(at.unwrap_or(open.len()));
-        } else if tag.is("style") {
-            for rule in tag.content.split(|&byte| byte == b'}') {
-                let mut halves = rule.rsplitn(2, |&byte| byte == b'{');
-                let Some(list) = halves.next().and_then(faces::in_style) else { continue };
-                for selector in halves.next().unwrap_or_default().split(|&byte| byte == b',') {
-                    rules.insert(subject(selector).to_ascii_lowercase(), is_ours(list));
-                }
-            }
-        } else if open.len() < DEPTH && !VOID.iter().any(|name| tag.is(name)) {
-            let own = tag.attribute("style").and_then(faces::in_style).or(tag.attribute("face"));
-            open.push((
-                tag.name,
-                own.map(is_ours).or_else(|| by_rule(&tag, &rules)).unwrap_or(inherited),
-            ));
-        }
+    let mut nodes = text_nodes(bytes, true);
+    nodes.retain(|node| !node.is_title && !bytes[node.range.clone()].trim_ascii().is_empty());
+    if nodes.iter().any(|node| node.font == Some(charset)) {
+        nodes.retain(|node| node.font == Some(charset));
     }
-}
-
-/// The last class, id or element name of a selector.
-fn subject(selector: &[u8]) -> &[u8] {
-    let last = selector.trim_ascii().rsplit(u8::is_ascii_whitespace).next().unwrap_or_default();
-    &last[memchr::memrchr2(b'.', b'#', last).unwrap_or(0)..]
-}
-
-fn by_rule(tag: &Tag, rules: &HashMap<Vec<u8>, bool>) -> Option<bool> {
-    let id = tag.attribute("id").map(|id| [b"#", id].concat());
-    let classes = tag.attribute("class").unwrap_or_default().split(u8::is_ascii_whitespace);
-    let mut selectors = id
-        .into_iter()
-        .chain(classes.map(|class| [b".", class].concat()))
-        .chain([tag.name.to_vec()]);
-    selectors.find_map(|selector| rules.get(&selector.to_ascii_lowercase()).copied())
+    nodes.into_iter().map(|node| node.range).collect()
 }
 
 pub(super) fn decode(charset: Charset, outside: Charset, bytes: &[u8], output: &mut Output) {

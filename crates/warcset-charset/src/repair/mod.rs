@@ -8,7 +8,7 @@ mod prose;
 mod suspicion;
 mod unescaped;
 
-use crate::{Charset, Evidence, Font, Kind, encoding::unicode::find_cesu8_pair};
+use crate::{Charset, Evidence, Kind, encoding::unicode::find_cesu8_pair};
 use edit::{Change, Edit, Step};
 use mojibake::Scope;
 use std::borrow::Cow;
@@ -49,7 +49,7 @@ impl<'a> Repaired<'a> {
             && repaired.apply(kind, mojibake::propose(&repaired.text, kind, Scope::Utf8))
         {}
         let body = body.filter(|_| repaired.steps.is_empty());
-        let (edits, font_encoding) = propose_fonts(&repaired.text, body, charset, kind);
+        let (edits, font_encoding) = fonts::propose(&repaired.text, body, charset, kind);
         repaired.font_encoding = font_encoding;
         repaired.apply(kind, edits);
         while rounds.next().is_some()
@@ -87,7 +87,9 @@ pub(crate) fn decoding_step(
     match charset {
         _ if evidence.is_utf8 => None,
         Charset::UTF_8 if find_cesu8_pair(body).is_some() => Some(DECODE_CESU_8),
-        _ => mixed::is_mixed(body, charset).then_some(SPLIT_MIXED),
+        _ => (mixed::is_mixed(body, charset)
+            && (charset == Charset::UTF_8 || !fonts::is_glyph_codes(body, evidence.kind)))
+        .then_some(SPLIT_MIXED),
     }
 }
 
@@ -128,7 +130,7 @@ pub(crate) fn diagnose(
         _ => suspicion::Suspicion::default(),
     };
     let may_be_font = font.is_some() || suspicion.has_myanmar;
-    if is_thorough || (may_be_font && is_font_suspect(non_ascii, font, kind)) {
+    if is_thorough || (may_be_font && fonts::is_suspect(non_ascii, font, kind)) {
         let repaired = Repaired::of(text().into(), Some(body), charset, kind, false);
         diagnosis.font_encoding = repaired.font_encoding;
         add_steps(&mut diagnosis.steps, repaired.steps);
@@ -142,18 +144,4 @@ pub(crate) fn diagnose(
     }
     diagnosis.is_double_encoded = diagnosis.steps.iter().any(|step| step == "decode:UTF-8");
     diagnosis
-}
-
-// The font encodings join here.
-fn is_font_suspect(_non_ascii: &str, _font: Option<&Font>, _kind: Kind) -> bool {
-    false
-}
-
-fn propose_fonts(
-    _text: &str,
-    _body: Option<&[u8]>,
-    _charset: Charset,
-    _kind: Kind,
-) -> (Vec<Edit>, Option<Charset>) {
-    (Vec::new(), None)
 }

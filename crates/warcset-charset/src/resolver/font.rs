@@ -55,12 +55,34 @@ pub(super) fn in_ascii_letters(body: &[u8], evidence: &Evidence) -> Option<Decis
     })
 }
 
-/// Browsers passed such bytes to the font as windows-1252, and so do we.
+/// What a font makes of the model's decision, if it is not just that.
 pub(super) fn without_decoder(
     body: &[u8],
     evidence: &Evidence,
     decision: &Decision,
 ) -> Option<Decision> {
+    in_armenian_font(body, decision).or_else(|| in_glyph_codes(body, evidence, decision))
+}
+
+/// Armenian prose cannot do without the word "and". Its fonts have that ligature where ARMSCII-8 has
+/// a dash, so a text with that byte and no other way to write the word was typed in one of them.
+fn in_armenian_font(body: &[u8], decision: &Decision) -> Option<Decision> {
+    const DASH: u8 = 0xA8;
+    const OTHER_SPELLINGS: [&[u8]; 2] = [b"\xA2", b"\xBB\xF5"];
+    let is_in_font = decision.charset == Charset::ARMSCII_8
+        && matches!(decision.source, Source::Model | Source::Font)
+        && memchr::memchr(DASH, body).is_some()
+        && OTHER_SPELLINGS.iter().all(|other| memchr::memmem::find(body, other).is_none());
+    is_in_font.then(|| {
+        let mut decision = Decision { charset: Charset::ARMSCII_8_FONT, ..decision.clone() };
+        let twins = decision.candidates.iter_mut().filter(|c| c.charset == Charset::ARMSCII_8);
+        twins.for_each(|candidate| candidate.charset = Charset::ARMSCII_8_FONT);
+        decision
+    })
+}
+
+/// Browsers passed the bytes to a font without a decoder as windows-1252, and so do we.
+fn in_glyph_codes(body: &[u8], evidence: &Evidence, decision: &Decision) -> Option<Decision> {
     let font = evidence
         .font
         .as_ref()

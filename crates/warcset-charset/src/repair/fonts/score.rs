@@ -1,0 +1,94 @@
+//! What a word costs as language, so that its two readings can be compared.
+
+use super::{
+    layout::{Layout, Shift, language},
+    zawgyi,
+};
+use crate::model::{Cost, Known, Language, NAT, UNLIMITED, Word};
+use std::sync::LazyLock;
+
+// The model takes ASCII signs for spaces, but most of them are letters in a font. These costs were
+// set by judgement, as their rough odds in prose.
+const DIGIT: Cost = 25;
+const COMMON_SIGN: Cost = 3 * NAT;
+const RARE_SIGN: Cost = 5 * NAT;
+/// What a sign adds when a letter follows at once.
+const BEFORE_LETTER: Cost = 3 * NAT;
+/// A glyph that cannot stand where it does, and a pair that Unicode's Myanmar never has.
+const FAULT: Cost = 6 * NAT;
+
+/// What Latin letters are first read as. Other languages are tried before any text is changed.
+pub(super) static LATIN: LazyLock<[&Language; 2]> = LazyLock::new(|| ["en", "und"].map(language));
+
+/// A word in a font encoding's reading.
+#[derive(Clone, Copy, Default)]
+pub(super) struct Converted {
+    pub cost: Cost,
+    /// Its characters, and one for its end.
+    pub length: Cost,
+}
+
+#[derive(Default)]
+pub(super) struct Scorer {
+    word: Word,
+    known: Known,
+    /// The last conversion.
+    pub text: String,
+}
+
+impl Scorer {
+    pub fn as_written(&mut self, text: &str, languages: &[&Language]) -> Cost {
+        let has_myanmar = text.contains(zawgyi::is_myanmar);
+        let faults = if has_myanmar { zawgyi::telltales(text).count() } else { 0 };
+        cost(&mut self.word, &mut self.known, text, languages) + faults as Cost * FAULT
+    }
+
+    pub fn converted(&mut self, glyphs: &str, layout: &Layout, shift: &mut Shift) -> Converted {
+        self.text.clear();
+        let faults = layout.convert(glyphs, shift, &mut self.text);
+        let cost = cost(&mut self.word, &mut self.known, &self.text, &layout.languages);
+        Converted {
+            cost: cost + faults as Cost * FAULT,
+            length: 1 + self.text.chars().count() as Cost,
+        }
+    }
+}
+
+/// The scripts' own digits and stops cost what ASCII's do.
+fn plain(character: char) -> char {
+    match character {
+        '।' | '॥' | '။' | '។' | '։' => '.',
+        '၊' => ',',
+        '\u{900}'..'\u{1800}' if character.is_numeric() => '0',
+        _ => character,
+    }
+}
+
+/// What an ASCII character costs that is no letter.
+pub(super) fn sign_cost(sign: char) -> Cost {
+    match sign {
+        '0'..='9' => DIGIT,
+        '.' | ',' | '-' | '(' | ')' | '"' | ':' | ';' | '?' | '!' | '/' => COMMON_SIGN,
+        _ => RARE_SIGN,
+    }
+}
+
+fn cost(word: &mut Word, known: &mut Known, text: &str, languages: &[&Language]) -> Cost {
+    let characters = text.chars().map(plain);
+    let (mut signs, mut last_sign) = (0, None);
+    for (at, character) in characters.clone().enumerate() {
+        if character.is_ascii() && !character.is_ascii_alphabetic() && character != '\'' {
+            signs += sign_cost(character);
+            let may_lead = character == '-' || (at == 0 && matches!(character, '(' | '[' | '"'));
+            last_sign = Some(character).filter(|_| !may_lead);
+        } else if last_sign.take().is_some() {
+            signs += BEFORE_LETTER;
+        }
+    }
+    word.read(characters, false);
+    known.clear();
+    let in_best = |least: Cost, language: &&Language| {
+        least.min(language.cost_of(&word.letters, least, known))
+    };
+    signs + word.extra + languages.iter().fold(UNLIMITED, in_best)
+}
