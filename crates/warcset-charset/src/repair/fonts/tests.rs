@@ -152,7 +152,8 @@ proptest! {
             let mut text = String::new();
             layout.convert(&glyphs, &mut Shift::default(), &mut text);
             prop_assert!(text.chars().count() <= 8 * glyphs.chars().count());
-            prop_assert!(!text.contains(['\u{E000}', '\u{E001}', '\u{E002}']));
+            let has_marker = text.contains(['\u{E000}', '\u{E001}', '\u{E002}']);
+            prop_assert!(!has_marker);
         }
     }
 }
