@@ -1,7 +1,7 @@
--- Each encoding's share of each year's text captures.
+-- Each encoding's share of each year's pages of text.
 SELECT fetch_year, charset, sum(captures) AS captures,
     round(100 * sum(captures) / sum(sum(captures)) OVER (PARTITION BY fetch_year), 1) AS percent
 FROM stats
-WHERE charset IS NOT NULL
+WHERE charset IS NOT NULL AND is_page(role)
 GROUP BY fetch_year, charset
 ORDER BY fetch_year, captures DESC, charset;

@@ -8,6 +8,7 @@ from pathlib import Path
 from urllib.parse import urlsplit
 
 import duckdb
+import pyarrow.parquet
 import pytest
 from warcio.archiveiterator import ArchiveIterator
 
@@ -21,6 +22,15 @@ RUSSIAN = "Мы получили новые книги по истории на�
 def scan(output, *inputs, code=0):
     command = [WARCSET, "scan", *inputs, "--base", inputs[0].parent, "-o", output]
     assert subprocess.run(command, capture_output=True).returncode == code
+    return views(output)
+
+
+def merge(output, merged):
+    subprocess.run([WARCSET, "merge", output, "-o", merged], capture_output=True, check=True)
+    return views(merged)
+
+
+def views(output):
     database = duckdb.connect()
     database.execute("SET VARIABLE output = ?", [str(output)])
     database.execute((SQL / "views.sql").read_text())
@@ -158,6 +168,70 @@ def test_a_revisit_takes_its_closest_original_from_any_input(tmp_path):
         ("digest", 0, "KOI8-R"),
         (None, None, None),
     ]
+
+
+def recrawl(folder):
+    """A page in one file, and in another a revisit with the same head and one with a false one."""
+    head = "HTTP/1.1 200 OK\r\nContent-Type: text/html; charset={}\r\n\r\n"
+    true, false = (head.format(label).encode() for label in ("koi8-r", "utf-8"))
+    url, digest = "http://a.ru/", {"Payload_Digest": "sha1:A"}
+    page = record("response", url, 2001, true + RUSSIAN.encode("koi8-r"), **digest)
+    revisits = [record("revisit", url, 2005, it, **digest) for it in (true, false)]
+    (folder / "a.warc").write_bytes(page)
+    (folder / "b.warc").write_bytes(b"".join(revisits) + record("revisit", url + "lost", 2006))
+    return scan(folder / "out", folder / "a.warc", folder / "b.warc")
+
+
+def test_a_revisit_never_has_the_browser_answer_of_another_head(tmp_path):
+    select = "SELECT charset, browser_charset, verdict FROM revisits ORDER BY warc_record_index"
+    same, lost = ("KOI8-R", "KOI8-R", "consistent"), (None, None, None)
+    scanned = recrawl(tmp_path)
+    assert scanned.execute(select).fetchall() == [same, ("KOI8-R", None, None), lost]
+    merged = merge(tmp_path / "out", tmp_path / "dir")
+    assert merged.execute(select).fetchall() == [same, ("KOI8-R", "UTF-8", "contradicted"), lost]
+    for database in (scanned, merged):
+        assert query(database, "encodings_with_revisits") == [("KOI8-R", 3, 2)]
+
+
+def test_revisits_by_year(tmp_path):
+    assert query(recrawl(tmp_path), "revisits_by_year") == [(2005, 2, 2, 0), (2006, 1, 0, 0)]
+    merged = merge(tmp_path / "out", tmp_path / "dir")
+    assert query(merged, "revisits_by_year") == [(2005, 2, 2, 1), (2006, 1, 0, 0)]
+
+
+def test_repairs(sample):
+    rows = {row[0]: row for row in query(sample, "repairs")}
+    assert rows["encode:windows-1252"][1:] == (1, 1, "http://oddities.example/double.html")
+
+
+def test_roles(tmp_path):
+    records = [
+        record("resource", "http://a.ru/", 2001, RUSSIAN.encode("koi8-r")),
+        record("conversion", "http://a.ru/", 2001, RUSSIAN.encode()),
+        record("resource", "dns:a.ru", 2001, b"192.0.2.1"),
+    ]
+    (tmp_path / "a.warc").write_bytes(b"".join(records))
+    database = scan(tmp_path / "out", tmp_path / "a.warc")
+    assert [row[0] for row in query(database, "roles")] == ["crawler", "extract", "page"]
+    assert query(database, "encodings_by_year") == [(2001, "KOI8-R", 1, 100)]
+    for name in ("encodings_by_tld", "encodings_with_revisits", "how_decided", "least_certain"):
+        assert len(query(database, name)) == 1
+
+
+@pytest.mark.parametrize("is_mixed", [False, True])
+def test_tables_without_the_added_columns_open(tmp_path, is_mixed):
+    recrawl(tmp_path)
+    for table, last in (("records", "browser_is_right"), ("stats", "captures_with_errors")):
+        for path in (tmp_path / "out" / table).glob("a.*" if is_mixed else "*"):
+            rows = pyarrow.parquet.read_table(path)
+            older = rows.select(range(rows.column_names.index(last) + 1))
+            pyarrow.parquet.write_table(older, path)
+    database = views(tmp_path / "out")
+    assert query(database, "encodings_with_revisits") == [("KOI8-R", 3, 2)]
+    assert query(database, "encodings_by_year") == [(2001, "KOI8-R", 1, 100)]
+    for path in (SQL / "queries").iterdir():
+        if path.stem != "common_crawl":
+            query(database, path.stem)
 
 
 def test_common_crawl(sample, tmp_path):
