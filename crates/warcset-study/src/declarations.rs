@@ -1,6 +1,6 @@
 //! Rewrites or hides the declarations inside a document.
 
-use std::{borrow::Cow, ops::Range};
+use std::borrow::Cow;
 use warcset_charset::{Analysis, Source, declarations};
 
 /// The body with spaces in place of its declarations.

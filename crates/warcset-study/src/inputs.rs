@@ -1,8 +1,12 @@
-//! Reads inputs one after another, each on every thread, and goes on after a bad one.
+//! Takes inputs through both phases, and goes on after a bad one.
 
 use serde::Serialize;
-use warcset_pipeline::{Capture, Decided, Error, Found, Input, Observer, Result, Settings, decide};
-use warcset_tables::RecordRow;
+use warcset_pipeline::{
+    Error, Input, Observer, Result, Settings,
+    read::{Capture, Captures, Keep, Mapped, map_in_order},
+};
+
+const FAILED: &str = "failed";
 
 /// An input that was damaged or could not be read.
 #[derive(Clone, Debug, Serialize)]
@@ -16,42 +20,43 @@ pub struct Trouble {
     pub message: String,
 }
 
+impl Trouble {
+    pub(crate) fn is_failure(&self) -> bool {
+        self.status == FAILED
+    }
+}
+
+/// `map` gets each capture with its final decision, on any thread. `sink` gets the results in an
+/// order that does not depend on the number of threads.
 pub(crate) fn read<T: Send>(
-    inputs: &[Input],
+    input: &Input,
     settings: &Settings,
+    keep: Keep,
     observer: &dyn Observer,
-    wants: impl Fn(&RecordRow) -> bool + Sync,
-    derive: impl Fn(&Decided) -> T + Sync,
-    mut sink: impl FnMut(RecordRow, T) -> Result<()> + Send,
-) -> Result<Vec<Trouble>> {
-    let mut troubled = Vec::new();
-    for input in inputs {
-        let mut trouble = None;
-        let take = |found: Found<T>| {
-            match found {
-                Found::Capture(capture) => {
-                    let Capture { row, value, .. } = *capture;
-                    return value.map_or(Ok(()), |value| sink(row, value));
-                }
-                Found::Damage(_, damage) if trouble.is_none() => {
-                    trouble = Some(("damaged", damage.message))
-                }
-                Found::Progress(bytes) => observer.advance(bytes),
-                _ => {}
-            }
-            Ok(())
-        };
-        let archive = input.open(settings).map_err(Error::read(&input.name));
-        match archive.and_then(|it| decide(&it, &input.name, settings, &wants, &derive, take)) {
+    map: impl Fn(Capture) -> T + Sync,
+    mut sink: impl FnMut(T) -> Result<()>,
+) -> Result<Option<Trouble>> {
+    let trouble =
+        |status, message| Trouble { warc_filename: input.name.to_string(), status, message };
+    let archive = match input.open(settings) {
+        Ok(archive) => archive,
+        Err(error) => return Ok(Some(trouble(FAILED, error.to_string()))),
+    };
+    let mut first_damage = None;
+    for item in map_in_order(Captures::new(&archive, &input.name, settings, keep).resolved(), map) {
+        match item {
+            Ok(Mapped::Capture(value)) => sink(value)?,
+            Ok(Mapped::Damage(_, damage)) => first_damage = first_damage.or(Some(damage.message)),
+            Ok(Mapped::Progress(bytes)) => observer.advance(bytes),
             Ok(_) => {}
-            Err(Error::Read(_, error)) => trouble = Some(("failed", error.to_string())),
+            Err(Error::Read(_, error)) => return Ok(Some(trouble(FAILED, error.to_string()))),
             Err(error) => return Err(error),
         }
-        troubled.extend(trouble.map(|(status, message)| Trouble {
-            warc_filename: input.name.to_string(),
-            status,
-            message,
-        }));
     }
-    Ok(troubled)
+    Ok(first_damage.map(|message| trouble("damaged", message)))
+}
+
+/// Whether a `warc_filename` is that of this input, or of an archive inside it.
+pub(crate) fn is_within(warc_filename: &str, input: &str) -> bool {
+    warc_filename.strip_prefix(input).is_some_and(|rest| rest.is_empty() || rest.starts_with('#'))
 }

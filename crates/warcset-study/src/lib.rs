@@ -5,7 +5,6 @@ mod counter;
 mod declarations;
 pub mod diff;
 pub mod eval;
-mod excerpt;
 pub mod explain;
 pub mod export;
 mod file;
@@ -15,3 +14,4 @@ pub mod report;
 mod warc;
 
 pub use inputs::Trouble;
+pub use plain_file::PlainFile;

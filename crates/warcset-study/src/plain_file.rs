@@ -1,13 +1,49 @@
-//! A file outside any archive. It is wrapped in a record, so that it is decided as a capture is.
+//! A file outside any archive.
 
-use crate::warc::field;
-use std::{fs::File, io::Read, path::Path, sync::Arc};
-use warcset_archive::Archive;
-use warcset_pipeline::{Decided, Error, Found, Result, Settings, decide};
-use warcset_tables::RecordRow;
+use std::{
+    fs::File,
+    io::{self, Read},
+    path::Path,
+};
+use warcset_pipeline::{Error, Result, Settings, read::Capture};
+
+/// A file's bytes, ready to be decided as a capture is.
+#[derive(Clone, Debug)]
+pub struct PlainFile {
+    bytes: Vec<u8>,
+    type_by_extension: Option<&'static str>,
+}
+
+impl PlainFile {
+    /// Reads a file or a pipe, up to the payload limit.
+    pub fn open(path: &Path, settings: &Settings) -> Result<Self> {
+        let file = File::open(path).and_then(|file| Self::read(file, settings));
+        let file = file.map_err(Error::read(path.display()))?;
+        Ok(Self { type_by_extension: type_by_extension(path), ..file })
+    }
+
+    /// The same for bytes without a name.
+    pub fn read(source: impl Read, settings: &Settings) -> io::Result<Self> {
+        let mut bytes = Vec::new();
+        // One byte more than the limit gets the capture its flag.
+        source.take((settings.payload_limit as u64).saturating_add(1)).read_to_end(&mut bytes)?;
+        Ok(Self { bytes, type_by_extension: None })
+    }
+
+    /// Decides it as if it had been served from `url` with `content_type`. Without a type, its
+    /// extension gives one, or else it is sniffed.
+    pub fn decide(
+        &self,
+        url: Option<&str>,
+        content_type: Option<&str>,
+        settings: &Settings,
+    ) -> Capture {
+        Capture::of_bytes(&self.bytes, url, content_type.or(self.type_by_extension), settings)
+    }
+}
 
 /// What a web server would call the file.
-pub(crate) fn type_by_extension(path: &Path) -> Option<&'static str> {
+fn type_by_extension(path: &Path) -> Option<&'static str> {
     Some(match &*path.extension()?.to_str()?.to_ascii_lowercase() {
         "html" | "htm" | "shtml" => "text/html",
         "xhtml" => "application/xhtml+xml",
@@ -18,35 +54,4 @@ pub(crate) fn type_by_extension(path: &Path) -> Option<&'static str> {
         "txt" | "srt" | "csv" | "md" => "text/plain",
         _ => return None,
     })
-}
-
-pub(crate) fn decide_file<T: Send>(
-    path: &Path,
-    url: Option<&str>,
-    content_type: Option<&str>,
-    settings: &Settings,
-    derive: impl Fn(&Decided) -> T + Sync,
-) -> Result<(RecordRow, T)> {
-    let name = path.display().to_string();
-    let mut body = Vec::new();
-    // One byte more than the limit gets the record its flag.
-    File::open(path)
-        .and_then(|file| file.take(settings.payload_limit as u64 + 1).read_to_end(&mut body))
-        .map_err(Error::read(&name))?;
-    let mut header = "WARC/1.1\r\nWARC-Type: resource\r\n".to_owned();
-    header.extend(url.map(|url| field("WARC-Target-URI", url)));
-    header.extend(content_type.map(|value| field("Content-Type", value)));
-    header += &format!("Content-Length: {}\r\n\r\n", body.len());
-    let record = [header.as_bytes(), &body, b"\r\n\r\n"].concat();
-    let archive = Archive::open(Arc::new(record)).map_err(Error::read(&name))?;
-    let mut decided = None;
-    let keep = |found: Found<T>| {
-        if let Found::Capture(capture) = found {
-            decided = Some(capture.row).zip(capture.value);
-        }
-        Ok(())
-    };
-    let archive = archive.with_payload_limit(settings.payload_limit);
-    decide(&archive, &name, settings, |_| true, derive, keep)?;
-    decided.ok_or_else(|| Error::Usage(format!("{name}: the URL or the type is too long")))
 }

@@ -27,15 +27,18 @@ pub(crate) fn member<'a>(
     let lines = fields.into_iter().filter_map(|(name, value)| Some(field(name, &value?)));
     let lines: String = lines.collect();
     let header = format!("WARC/1.1\r\n{lines}Content-Length: {}\r\n\r\n", block.len());
-    let mut gzip = GzEncoder::new(Vec::new(), Compression::default());
-    for bytes in [header.as_bytes(), block, b"\r\n\r\n"] {
-        gzip.write_all(bytes)?;
-    }
-    gzip.finish()
+    gzip(&[header.as_bytes(), block, b"\r\n\r\n"])
+}
+
+/// One gzip member that holds all the pieces.
+pub(crate) fn gzip(pieces: &[&[u8]]) -> io::Result<Vec<u8>> {
+    let mut encoder = GzEncoder::new(Vec::new(), Compression::default());
+    pieces.iter().try_for_each(|piece| encoder.write_all(piece))?;
+    encoder.finish()
 }
 
 /// One line of a header. A control character in the value could start another.
-pub(crate) fn field(name: &str, value: &str) -> String {
+fn field(name: &str, value: &str) -> String {
     let mut line = format!("{name}: ");
     for character in value.chars() {
         match character.is_ascii_control() {

@@ -97,6 +97,18 @@ pub fn print<T: Serialize>(
     as_json: bool,
     for_people: impl FnOnce(&mut Vec<u8>, &T) -> io::Result<()>,
 ) -> io::Result<()> {
+    match io::stdout().write_all(&render(result, as_json, for_people)?) {
+        Err(error) if error.kind() == io::ErrorKind::BrokenPipe => Ok(()),
+        written => written,
+    }
+}
+
+/// What [`print()`] would print.
+pub fn render<T: Serialize>(
+    result: &T,
+    as_json: bool,
+    for_people: impl FnOnce(&mut Vec<u8>, &T) -> io::Result<()>,
+) -> io::Result<Vec<u8>> {
     let mut text = Vec::new();
     if as_json {
         // JSON lets C1 and bidirectional controls stand, and a terminal would obey them.
@@ -110,10 +122,7 @@ pub fn print<T: Serialize>(
     } else {
         for_people(&mut text, result)?;
     }
-    match io::stdout().write_all(&text) {
-        Err(error) if error.kind() == io::ErrorKind::BrokenPipe => Ok(()),
-        written => written,
-    }
+    Ok(text)
 }
 
 /// A table's row, of anything that can be displayed.

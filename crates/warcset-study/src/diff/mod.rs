@@ -1,276 +1,100 @@
-//! Compares two outputs by key, one input at a time.
+//! Compares two outputs by key, in bounded memory.
 
-use serde::Serialize;
-use serde_json::{Map, Value};
-use std::{
-    cmp::Reverse,
-    collections::{BTreeMap, BTreeSet, HashMap},
-    hash::{BuildHasher, RandomState},
-    sync::Arc,
-};
-use warcset_pipeline::{Output, Result};
-use warcset_tables::{InputRow, Text, table};
+mod inputs;
+mod partitions;
+mod result;
+mod rows;
 
-/// An input with more rows is compared in several passes, each over some of its keys.
+pub use result::{Diff, Example, Setting, Transition};
+
+use inputs::InputComparison;
+use partitions::Partitions;
+use rows::{Compared, RowComparison};
+use std::collections::{BTreeMap, BTreeSet};
+use warcset_pipeline::{Error, Output, Result};
+use warcset_tables::InputRow;
+
+/// About 100 MB. More rows are compared in several passes, each over some of their keys.
 const MOST_HELD_ROWS: u64 = 1 << 20;
-const MOST_EXAMPLES: usize = 3;
-const MOST_LISTED_INPUTS: usize = 20;
-
-table! {
-    /// The columns of `records` that are compared.
-    struct Compared as "records" {
-        /// Part of the key.
-        warc_filename: Arc<str>,
-        /// Part of the key.
-        warc_record_index: i64,
-        /// Shows that a key still means the same capture.
-        url: Option<Text>,
-        /// Compared.
-        charset: Option<Text>,
-        /// Compared.
-        browser_charset: Option<Text>,
-        /// Compared.
-        text_hash: Option<i64>,
-    }
-}
-
-/// How output B differs from output A.
-#[derive(Clone, Debug, Default, Serialize)]
-#[non_exhaustive]
-pub struct Diff {
-    /// The rows whose key both have.
-    pub compared: u64,
-    /// Those with another `charset`.
-    pub charset_changed: u64,
-    /// Those with another `text_hash`.
-    pub text_changed: u64,
-    /// Those with another `browser_charset`.
-    pub browser_charset_changed: u64,
-    /// Those with another `url`, which means that the input itself is another.
-    pub url_changed: u64,
-    /// The rows that only A has.
-    pub only_in_a: u64,
-    /// The rows that only B has.
-    pub only_in_b: u64,
-    /// The first few inputs that only A has.
-    pub inputs_only_in_a: Vec<String>,
-    /// The first few inputs that only B has.
-    pub inputs_only_in_b: Vec<String>,
-    /// The changes of `charset` or of the text, commonest first.
-    pub transitions: Vec<Transition>,
-    /// The changes of `browser_charset`, commonest first.
-    pub browser_transitions: Vec<Transition>,
-    /// The settings, versions and statuses that differ, for inputs that both have.
-    pub settings: Vec<Setting>,
-}
-
-/// The captures that went from one encoding to another.
-#[derive(Clone, Debug, Default, Serialize)]
-#[non_exhaustive]
-pub struct Transition {
-    /// The encoding in A.
-    pub from: Option<String>,
-    /// The encoding in B.
-    pub to: Option<String>,
-    /// How many captures did.
-    pub captures: u64,
-    /// Those of them whose `text_hash` changed.
-    pub text_changed: u64,
-    /// The first few.
-    pub examples: Vec<Example>,
-}
-
-/// A capture, named as `explain` needs it.
-#[derive(Clone, Debug, Serialize)]
-#[non_exhaustive]
-#[allow(missing_docs)]
-pub struct Example {
-    pub warc_filename: String,
-    pub warc_record_index: i64,
-    pub url: Option<String>,
-}
-
-/// A setting that differs.
-#[derive(Clone, Debug, Serialize)]
-#[non_exhaustive]
-pub struct Setting {
-    /// A key of `inputs.settings`, or `tool_version`, `schema_version` or `status`.
-    pub name: String,
-    /// Its value in A.
-    pub a: Value,
-    /// Its value in B.
-    pub b: Value,
-    /// For how many inputs it differs so.
-    pub inputs: u64,
-}
 
 impl Diff {
-    /// Compares the inputs that are done in either output.
+    /// Compares the inputs that are done in either output. Each is a scan's or a merge's.
     pub fn between(a: &Output, b: &Output) -> Result<Self> {
-        Comparison::default().run(a, b, MOST_HELD_ROWS)
-    }
-
-    /// Whether any row differs. Settings alone do not count.
-    pub fn has_changes(&self) -> bool {
-        let changed = self.charset_changed + self.text_changed + self.browser_charset_changed;
-        changed + self.url_changed + self.only_in_a + self.only_in_b > 0
+        compare([a, b], MOST_HELD_ROWS)
     }
 }
 
-/// A row of A, in few bytes.
-struct Held {
-    url: u64,
-    charset: u32,
-    browser_charset: u32,
-    text_hash: Option<i64>,
-}
-
-#[derive(Default)]
-struct Comparison {
-    diff: Diff,
-    /// A number for each filename and encoding.
-    numbers: HashMap<Option<Text>, u32>,
-    names: Vec<Option<Text>>,
-    hasher: RandomState,
-    /// For `charset`, and for `browser_charset`.
-    transitions: [BTreeMap<[Option<Text>; 2], Transition>; 2],
-    settings: BTreeMap<[String; 3], Setting>,
-}
-
-impl Comparison {
-    fn run(mut self, a: &Output, b: &Output, most_held: u64) -> Result<Diff> {
-        let stems = [a.stems()?, b.stems()?];
-        for stem in BTreeSet::from_iter(stems.iter().flatten()) {
-            let mark = |output: &Output, stems: &[String]| match stems.binary_search(stem) {
-                Ok(_) => output.read::<InputRow>(stem)?.next().transpose(),
-                Err(_) => Ok(None),
-            };
-            let diff = &mut self.diff;
-            let (mark, rows, inputs) = match (mark(a, &stems[0])?, mark(b, &stems[1])?) {
-                (Some(mark_a), Some(mark_b)) => {
-                    self.compare_marks(&mark_a, &mark_b);
-                    let passes = mark_a.captures.unsigned_abs().div_ceil(most_held).max(1);
-                    (0..passes)
-                        .try_for_each(|pass| self.compare_rows(a, b, stem, (pass, passes)))?;
-                    continue;
-                }
-                (Some(mark), None) => (mark, &mut diff.only_in_a, &mut diff.inputs_only_in_a),
-                (None, Some(mark)) => (mark, &mut diff.only_in_b, &mut diff.inputs_only_in_b),
-                (None, None) => continue,
-            };
-            *rows += mark.captures.unsigned_abs();
-            inputs.extend(
-                (inputs.len() < MOST_LISTED_INPUTS).then(|| mark.warc_filename.to_string()),
-            );
-        }
-        let [transitions, browser_transitions] = self.transitions.map(|transitions| {
-            let mut transitions = Vec::from_iter(transitions.into_values());
-            transitions.sort_by_key(|transition| Reverse(transition.captures));
-            transitions
-        });
-        let settings = self.settings.into_values().collect();
-        Ok(Diff { transitions, browser_transitions, settings, ..self.diff })
+fn compare(outputs: [&Output; 2], most_held: u64) -> Result<Diff> {
+    let (mut inputs, mut rows) = (InputComparison::default(), RowComparison::new(most_held));
+    match outputs[0].is_merged()? || outputs[1].is_merged()? {
+        true => by_partition(outputs, &mut inputs, &mut rows)?,
+        false => by_input(outputs, &mut inputs, &mut rows)?,
     }
+    Ok(inputs.finish(rows.finish()))
+}
 
-    fn compare_marks(&mut self, a: &InputRow, b: &InputRow) {
-        let [a, b] = [a, b].map(|mark| {
-            let mut facts: Map<_, _> = serde_json::from_str(&mark.settings).unwrap_or_default();
-            facts.insert("tool_version".into(), (*mark.tool_version).into());
-            facts.insert("schema_version".into(), mark.schema_version.into());
-            facts.insert("status".into(), (*mark.status).into());
-            facts
-        });
-        for name in BTreeSet::from_iter(a.keys().chain(b.keys())) {
-            let [a, b] = [&a, &b].map(|facts| facts.get(name).cloned().unwrap_or_default());
-            if a != b {
-                let key = [name.clone(), a.to_string(), b.to_string()];
-                let setting = Setting { name: name.clone(), a, b, inputs: 0 };
-                self.settings.entry(key).or_insert(setting).inputs += 1;
+/// Two scans keep an input's rows under the same stem.
+fn by_input(
+    outputs: [&Output; 2],
+    inputs: &mut InputComparison,
+    rows: &mut RowComparison,
+) -> Result<()> {
+    let stems = [outputs[0].stems()?, outputs[1].stems()?];
+    for stem in BTreeSet::from_iter(stems.iter().flatten()) {
+        let open = |side: usize| -> Result<Option<(InputRow, _)>> {
+            if stems[side].binary_search(stem).is_err() {
+                return Ok(None);
             }
-        }
-    }
-
-    fn compare_rows(
-        &mut self,
-        a: &Output,
-        b: &Output,
-        stem: &str,
-        (pass, passes): (u64, u64),
-    ) -> Result<()> {
-        let is_due = |row: &Result<Compared>| {
-            !row.as_ref().is_ok_and(|row| row.warc_record_index.unsigned_abs() % passes != pass)
+            let files = outputs[side].snapshot(stem)?;
+            Ok(files.rows()?.next().transpose()?.map(|input| (input, files)))
         };
-        (self.numbers, self.names) = Default::default();
-        let mut held = HashMap::new();
-        for row in a.read(stem)?.filter(is_due) {
-            let row = row?;
-            held.insert(self.key(&row), self.hold(&row));
+        let sides = [open(0)?, open(1)?];
+        inputs.add(sides.each_ref().map(|side| side.as_ref().map(|side| &side.0)));
+        match sides {
+            [Some((input, a)), Some((_, b))] => {
+                rows.add(input.captures.unsigned_abs(), || Ok([a.rows()?, b.rows()?]))?
+            }
+            lone => rows.add_unpaired(
+                lone.map(|side| side.map_or(0, |side| side.0.captures.unsigned_abs())),
+            ),
         }
-        for row in b.read(stem)?.filter(is_due) {
-            let row = row?;
-            match held.remove(&self.key(&row)) {
-                Some(old) => self.compare(&old, &row),
-                None => self.diff.only_in_b += 1,
+    }
+    Ok(())
+}
+
+/// A merge sorts its rows by site, so both sides are first dealt out by key to temporary files.
+fn by_partition(
+    outputs: [&Output; 2],
+    inputs: &mut InputComparison,
+    rows: &mut RowComparison,
+) -> Result<()> {
+    let temporary = || Error::output(std::env::temp_dir().display().to_string());
+    let mut by_name: BTreeMap<_, [Option<Box<InputRow>>; 2]> = BTreeMap::new();
+    let mut deal = |side: usize| -> Result<Partitions> {
+        let mut partitions = Partitions::new().map_err(temporary())?;
+        for stem in outputs[side].stems()? {
+            let files = outputs[side].snapshot(&stem)?;
+            for input in files.rows::<InputRow>()? {
+                let input = Box::new(input?);
+                let name = input.warc_filename.clone();
+                by_name.entry(name).or_default()[side] = Some(input);
+            }
+            for row in files.rows::<Compared>()? {
+                partitions.push(&row?).map_err(|error| temporary()(error))?;
             }
         }
-        self.diff.only_in_a += held.len() as u64;
-        Ok(())
+        Ok(partitions)
+    };
+    let (a, b) = (deal(0)?, deal(1)?);
+    by_name.into_values().for_each(|sides| inputs.add(sides.each_ref().map(Option::as_deref)));
+    for (mut a, mut b) in a.into_iter().zip(b) {
+        rows.add(a.len(), || {
+            let read = |rows: std::io::Result<_>| rows.map_err(temporary());
+            let sides = [read(a.rows())?, read(b.rows())?];
+            Ok(sides.map(|rows| rows.map(|row| row.map_err(|error| temporary()(error)))))
+        })?;
     }
-
-    fn compare(&mut self, old: &Held, row: &Compared) {
-        let new = self.hold(row);
-        let is_other_text = old.text_hash != new.text_hash;
-        let is_other_browser = old.browser_charset != new.browser_charset;
-        self.diff.compared += 1;
-        self.diff.charset_changed += u64::from(old.charset != new.charset);
-        self.diff.text_changed += u64::from(is_other_text);
-        self.diff.browser_charset_changed += u64::from(is_other_browser);
-        self.diff.url_changed += u64::from(old.url != new.url);
-        let changes = [
-            (is_other_text || old.charset != new.charset).then_some([old.charset, new.charset]),
-            is_other_browser.then_some([old.browser_charset, new.browser_charset]),
-        ];
-        for (transitions, change) in self.transitions.iter_mut().zip(changes) {
-            let Some(change) = change else { continue };
-            let names = change.map(|number| self.names[number as usize].clone());
-            let transition = transitions.entry(names).or_insert_with_key(|[from, to]| Transition {
-                from: from.as_deref().map(Into::into),
-                to: to.as_deref().map(Into::into),
-                ..Transition::default()
-            });
-            transition.captures += 1;
-            transition.text_changed += u64::from(is_other_text);
-            if transition.examples.len() < MOST_EXAMPLES {
-                transition.examples.push(Example {
-                    warc_filename: row.warc_filename.to_string(),
-                    warc_record_index: row.warc_record_index,
-                    url: row.url.as_deref().map(Into::into),
-                });
-            }
-        }
-    }
-
-    fn key(&mut self, row: &Compared) -> (u32, i64) {
-        (self.number(&Some(row.warc_filename.to_string().into())), row.warc_record_index)
-    }
-
-    fn hold(&mut self, row: &Compared) -> Held {
-        Held {
-            url: self.hasher.hash_one(&row.url),
-            charset: self.number(&row.charset),
-            browser_charset: self.number(&row.browser_charset),
-            text_hash: row.text_hash,
-        }
-    }
-
-    fn number(&mut self, name: &Option<Text>) -> u32 {
-        self.numbers.get(name).copied().unwrap_or_else(|| {
-            let number = self.names.len() as u32;
-            self.names.push(name.clone());
-            self.numbers.insert(name.clone(), number);
-            number
-        })
-    }
+    Ok(())
 }
 
 #[cfg(test)]

@@ -1,7 +1,7 @@
 use super::*;
 use std::{fs, path::Path};
 use warcset_pipeline::Location;
-use warcset_tables::{Row, Writer};
+use warcset_tables::{ProblemRow, Row, StatsRow, Writer};
 
 fn write<R: Row>(folder: &Path, rows: Vec<R>) {
     fs::create_dir_all(folder.join(R::TABLE)).unwrap();
@@ -12,9 +12,11 @@ fn write<R: Row>(folder: &Path, rows: Vec<R>) {
 }
 
 fn output(folder: &Path, rows: &[(&str, i64, &'static str, i64)]) -> Output {
-    let mut mark = InputRow::default();
-    mark.captures = rows.len() as i64;
-    write(folder, vec![mark]);
+    let mut input = InputRow::default();
+    input.captures = rows.len() as i64;
+    write(folder, vec![input]);
+    write::<StatsRow>(folder, Vec::new());
+    write::<ProblemRow>(folder, Vec::new());
     let row = |&(name, index, charset, hash): &(&str, i64, &'static str, i64)| Compared {
         warc_filename: name.into(),
         warc_record_index: index,
@@ -39,7 +41,7 @@ fn rows_pair_by_member_and_index_in_any_number_of_passes() {
     ];
     let (a, b) = (output(&folder.path().join("a"), &a), output(&folder.path().join("b"), &b));
     for most_held in [1, 3, 100] {
-        let diff = Comparison::default().run(&a, &b, most_held).unwrap();
+        let diff = compare([&a, &b], most_held).unwrap();
         assert_eq!((diff.compared, diff.charset_changed, diff.text_changed), (3, 2, 1));
         assert_eq!((diff.only_in_a, diff.only_in_b), (1, 1));
     }

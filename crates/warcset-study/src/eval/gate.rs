@@ -1,6 +1,9 @@
 //! The bars that `warcset`'s accuracy must clear.
 
-use super::{Evaluation, SUMMARY, trial::DETECTORS};
+use super::{
+    evaluation::{Evaluation, SUMMARY},
+    trial::DETECTORS,
+};
 use serde_json::Value;
 use std::{fs::File, io::BufReader, path::Path};
 use warcset_pipeline::{Error, Result};

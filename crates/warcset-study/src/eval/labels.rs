@@ -2,13 +2,12 @@
 
 use super::name::Name;
 use jiff::{Timestamp, civil::DateTime, tz::Offset};
-use std::{collections::HashMap, fs::File, io::Read, path::Path};
-use warcset_pipeline::{Error, Result};
+use std::{collections::HashMap, path::Path};
+use warcset_pipeline::{Error, Result, TableRow, read_table};
 
-const LARGEST: u64 = 1 << 30;
-/// How many rows of titles and notes may stand above the header.
-const MOST_ROWS_ABOVE: usize = 100;
-const COLUMNS: [&str; 4] = ["url", "encoding", "fetch_time", "content_digest"];
+/// With `charset`, a selection from `records` serves as it is.
+const COLUMNS: [&[&str]; 4] =
+    [&["url"], &["encoding", "charset"], &["fetch_time"], &["content_digest"]];
 
 /// What tells a capture from others.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
@@ -51,14 +50,9 @@ pub(super) struct LabelTable {
 
 impl LabelTable {
     pub fn read(path: &Path) -> Result<Self> {
-        let (file, mut bytes) = (path.display().to_string(), Vec::new());
-        let fault = |cause: String| Error::Usage(format!("{}: {cause}", path.display()));
-        let read = File::open(path).and_then(|file| file.take(LARGEST).read_to_end(&mut bytes));
-        if read.map_err(|error| fault(error.to_string()))? as u64 == LARGEST {
-            return Err(fault("the table is over 1 GiB".into()));
-        }
-        let text = encoding_rs::UTF_8.decode(&bytes).0.replace("\r\n", "\n").replace('\r', "\n");
-        let entries = entries(&text).map_err(fault)?;
+        let file = path.display().to_string();
+        let entries = entries(read_table(path, COLUMNS, 2)?)
+            .map_err(|cause| Error::Usage(format!("{file}: {cause}")))?;
         let mut by_address: HashMap<_, Vec<_>> = HashMap::new();
         for (at, entry) in entries.iter().enumerate() {
             by_address.entry(entry.key.address()).or_default().push(at);
@@ -105,66 +99,11 @@ fn conflict(first: &Entry, second: &Entry) -> String {
     )
 }
 
-/// The rows that hold anything, each with its line.
-fn rows(text: &str, delimiter: u8) -> impl Iterator<Item = (usize, Vec<String>)> {
-    let mut builder = csv::ReaderBuilder::new();
-    let reader =
-        builder.delimiter(delimiter).has_headers(false).flexible(true).from_reader(text.as_bytes());
-    // Text in memory, with rows of any length, cannot fail to be read.
-    let rows = reader.into_records().flatten().map(|record| {
-        let (byte, line) = record.position().map_or((0, 1), |at| (at.byte(), at.line()));
-        // A record's position is before the empty lines that precede it.
-        let empty = text.as_bytes()[byte as usize..].iter().take_while(|&&b| b == b'\n').count();
-        let cell = |cell: &str| {
-            let cell = cell.trim();
-            // A quote after a space is no quote to the reader.
-            cell.strip_prefix('"').and_then(|it| it.strip_suffix('"')).unwrap_or(cell).to_owned()
-        };
-        (line as usize + empty, record.iter().map(cell).collect::<Vec<_>>())
-    });
-    rows.filter(|(_, cells)| {
-        cells.iter().any(|cell| !cell.is_empty()) && !cells[0].starts_with('#')
-    })
-}
-
-/// For each of [`COLUMNS`], the cells that name it, if this is a header.
-fn header(cells: &[String]) -> Option<[Vec<usize>; 4]> {
-    let names: Vec<_> =
-        cells.iter().map(|cell| cell.to_lowercase().replace([' ', '-'], "_")).collect();
-    let named = |name: &str| Vec::from_iter((0..names.len()).filter(|&at| names[at] == name));
-    let mut columns = COLUMNS.map(named);
-    if columns[1].is_empty() {
-        // So that a selection from `records` serves as it is.
-        columns[1] = named("charset");
-    }
-    (!columns[0].is_empty() && !columns[1].is_empty()).then_some(columns)
-}
-
-fn entries(text: &str) -> Result<Vec<Entry>, String> {
-    let find_header = |delimiter| {
-        let mut rows = rows(text, delimiter);
-        let mut above = rows.by_ref().take(MOST_ROWS_ABOVE);
-        let (line, columns) = above.find_map(|(line, cells)| Some((line, header(&cells)?)))?;
-        Some((line, columns, rows))
-    };
-    let (line, columns, rows) = (b"\t,;|".iter().copied().find_map(find_header))
-        .ok_or("no header with the columns url and encoding")?;
-    if let Some(twice) = columns.iter().position(|cells| cells.len() > 1) {
-        return Err(format!("line {line}: two columns are named {}", COLUMNS[twice]));
-    }
+fn entries(rows: Vec<TableRow<4>>) -> Result<Vec<Entry>, String> {
     let (mut entries, mut seen) = (Vec::<Entry>::new(), HashMap::new());
-    for (line, cells) in rows.filter(|(_, cells)| header(cells).is_none()) {
-        let [url, encoding, time, digest] = columns.each_ref().map(|column| {
-            cells.get(*column.first()?).map(String::as_str).filter(|it| !it.is_empty())
-        });
+    for TableRow { line, cells, .. } in rows {
+        let [url, encoding, time, digest] = cells.each_ref().map(Option::as_deref);
         let url = url.ok_or_else(|| format!("line {line}: no url"))?;
-        if cells
-            .iter()
-            .flat_map(|cell| cell.lines().skip(1))
-            .any(|rest| rest.contains("://") && rest.contains(['\t', ',', ';', '|']))
-        {
-            return Err(format!("line {line}: a quote is not closed, and takes in the rows below"));
-        }
         let unreadable = |time| {
             format!("line {line}: cannot read the time {time:?}; write it as 2004-12-31T23:59:59Z")
         };

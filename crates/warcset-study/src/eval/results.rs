@@ -1,13 +1,13 @@
 //! Collects trials: the scores, the table of results, and notes on the labels.
 
 use super::{
-    Detector, Judged,
+    judge::Judged,
     labels::{Entry, LabelTable},
-    score::Tally,
+    score::{Detector, Tally},
 };
 use crate::file::AtomicFile;
 use std::{io, sync::Arc};
-use warcset_tables::{RecordRow, Text, Timestamp, Writer, table};
+use warcset_tables::{Text, Timestamp, Writer, table};
 
 /// How many entries of a table are named for one fault.
 const MOST_NOTES: usize = 20;
@@ -79,7 +79,8 @@ impl<'a> Results<'a> {
         }
     }
 
-    pub fn add(&mut self, row: &RecordRow, judged: Judged) -> io::Result<()> {
+    pub fn add(&mut self, judged: Judged) -> io::Result<()> {
+        let row = &judged.row;
         self.captures += 1;
         if let Some(matched) = judged.entry.map(|at| &mut self.matched[at]) {
             let own = Matched::Text(row.text_hash);

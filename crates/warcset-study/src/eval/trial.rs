@@ -1,12 +1,12 @@
 //! Asks each detector about one capture.
 
-use super::Eval;
+use super::request::Eval;
 use crate::declarations;
 use chardetng::{EncodingDetector, Iso2022JpDetection, Utf8Detection};
 use warcset_charset::{
     Analysis, Charset, Evidence, Kind, Label, Resource, Settings, Verdict, analyze,
 };
-use warcset_pipeline::Decided;
+use warcset_pipeline::read::Capture;
 
 /// The built-in detectors, in the order of [`Trial::answers`].
 pub(super) const DETECTORS: [&str; 5] =
@@ -37,8 +37,8 @@ fn declared(evidence: &Evidence) -> Option<Charset> {
 }
 
 /// The declared encoding, if the bytes bear it out and the declaration can be hidden.
-pub(super) fn borne_out(decided: &Decided) -> Option<Charset> {
-    let text = decided.text()?;
+pub(super) fn borne_out(capture: &Capture) -> Option<Charset> {
+    let text = capture.text()?;
     let is_sound = text.verdict == Verdict::Consistent && text.decode_errors == Some(0);
     declared(&text.evidence).filter(|_| is_sound && text.evidence.bom.is_none())
 }
@@ -47,12 +47,13 @@ pub(super) fn borne_out(decided: &Decided) -> Option<Charset> {
 pub(super) fn run(
     eval: &Eval,
     settings: &Settings,
-    decided: &Decided,
+    capture: &Capture,
     label: Charset,
     outside: &[Option<Charset>],
 ) -> Vec<Trial> {
-    let Some(scanned) = decided.analysis else { return Vec::new() };
-    let mut resource = decided.resource.clone();
+    let Some((scanned, mut resource)) = capture.analysis().zip(capture.resource()) else {
+        return Vec::new();
+    };
     resource.tld = eval.tld.as_deref().or(resource.tld);
     let hidden = eval.hides_declarations().then(|| declarations::hide(resource.body, scanned));
     if let Some(hidden) = &hidden {
@@ -75,6 +76,7 @@ pub(super) fn run(
 fn alone<'a>(resource: &Resource<'a>, body: &'a [u8]) -> Resource<'a> {
     let mut alone = resource.clone();
     (alone.body, alone.referrer, alone.site) = (body, None, &[]);
+    alone.as_served = None;
     alone
 }
 

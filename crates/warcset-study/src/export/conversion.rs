@@ -3,9 +3,10 @@
 use crate::warc;
 use std::io;
 use warcset_archive::Oddity;
+use warcset_pipeline::VERSION;
 use warcset_tables::RecordRow;
 
-pub(super) fn has(row: &RecordRow, oddity: Oddity) -> bool {
+fn has(row: &RecordRow, oddity: Oddity) -> bool {
     row.flags.iter().any(|flag| flag == oddity.name())
 }
 
@@ -36,6 +37,19 @@ pub(super) fn record(original: &RecordRow, text: &str) -> io::Result<Vec<u8>> {
         ("Content-Type", Some(format!("{}; charset=utf-8", media_type(original)))),
     ];
     warc::member(fields, text.as_bytes())
+}
+
+/// What an export without captures holds, as a WARC needs a record.
+pub(super) fn warcinfo(input: &str) -> io::Result<Vec<u8>> {
+    let fields = [
+        ("WARC-Type", "warcinfo".into()),
+        ("WARC-Record-ID", warc::record_id(&format!("warcset:{input}"))),
+        ("WARC-Date", warc::date(None)),
+        (warc::VERSION, VERSION.into()),
+        ("Content-Type", "application/warc-fields".into()),
+    ];
+    let block = format!("software: warcset/{VERSION}\r\n");
+    warc::member(fields.map(|(name, value)| (name, Some(value))), block.as_bytes())
 }
 
 /// The declared type, unless it says nothing of what the text is.

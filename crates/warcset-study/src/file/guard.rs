@@ -12,7 +12,7 @@ use std::{
     sync::Arc,
 };
 use warcset_archive::{Archive, Event, FileSource, Source};
-use warcset_pipeline::{Error, Result};
+use warcset_pipeline::{Error, Result, is_archive_name};
 use warcset_tables::{Column, InputRow, ProblemRow, RecordRow, Row, StatsRow, TextRow};
 
 const TABLES: [(&str, &[Column]); 5] = [
@@ -85,18 +85,12 @@ impl Guard {
             Ok(archive) => objection_to_archive(&archive),
             Err(error) if error.kind() == io::ErrorKind::InvalidData => {
                 let is_binary = start.iter().any(|&byte| byte < b'\t');
-                Ok((is_binary && has_archive_name(path)).then_some("may be a damaged archive"))
+                let is_named_so = is_archive_name(&path.canonicalize()?.to_string_lossy());
+                Ok((is_binary && is_named_so).then_some("may be a damaged archive"))
             }
             Err(error) => Err(error),
         }
     }
-}
-
-fn has_archive_name(path: &Path) -> bool {
-    let name = path.canonicalize().unwrap_or_default().to_string_lossy().to_ascii_lowercase();
-    [".warc", ".arc", ".wacz"].iter().any(|format| {
-        ["", ".gz", ".zst"].iter().any(|wrapper| name.ends_with(&format!("{format}{wrapper}")))
-    })
 }
 
 /// Every record counts, as WARCs are often joined end to end.
@@ -124,6 +118,10 @@ fn is_table(file: File) -> bool {
     let fields = metadata.schema().get_fields();
     let matches = |columns: &[Column]| fields.iter().zip(columns).all(|(a, b)| a.name() == b.name);
     is_own && TABLES.iter().any(|table| matches(table.1))
+}
+
+pub(crate) fn is_table_name(name: &str) -> bool {
+    TABLES.iter().any(|table| table.0 == name)
 }
 
 /// Whatever lies in a table's folder is read as a part of that table.

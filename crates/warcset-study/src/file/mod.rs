@@ -2,7 +2,7 @@
 
 mod guard;
 
-pub(crate) use guard::{Content, Guard};
+pub(crate) use guard::{Content, Guard, is_table_name};
 
 use rustix::fs::{AtFlags, CWD, linkat};
 use std::{

@@ -7,13 +7,21 @@ mod survey;
 
 use crate::file::{AtomicFile, Content, Guard};
 use html::{escape, number, percent};
-use std::{io, path::Path};
+use std::{
+    io,
+    path::{Path, PathBuf},
+};
 use survey::Survey;
 use warcset_pipeline::{Error, Output, Result};
 
 /// Writes the report, and gives the number of captures that it covers.
 pub fn write(output: &Output, path: &Path) -> Result<u64> {
-    let file = AtomicFile::create(path, &Guard::new(Content::Text, output.location().path()))?;
+    write_sparing(output, path, &[])
+}
+
+/// As [`write()`], but never over one of the files that the caller has read.
+pub fn write_sparing(output: &Output, path: &Path, other_inputs: &[PathBuf]) -> Result<u64> {
+    let file = AtomicFile::create(path, &Guard::new(Content::Text, other_inputs))?;
     let survey = Survey::of(output)?;
     let page = page(&survey, &output.location().to_string());
     file.commit_with(page.map_err(Error::output(path.display()))?.as_bytes())?;
@@ -27,7 +35,8 @@ fn page(survey: &Survey, location: &str) -> io::Result<String> {
         ["contradicted", "consistent"].map(|it| survey.verdicts.get(&it.into()));
     let figures = [
         ("Captures", number(survey.captures)),
-        ("Text captures", number(texts)),
+        ("Pages of text", number(texts)),
+        ("Revisits", number(survey.revisits.all)),
         ("UTF-8 or ASCII", percent(unicode, texts)),
         ("False labels, of testable", percent(false_labels, false_labels + true_labels)),
         ("Mojibake in a browser", percent(survey.mojibake.total(), texts)),

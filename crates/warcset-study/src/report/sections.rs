@@ -3,7 +3,7 @@
 use super::{
     chart::{Bar, COLOURS, bars},
     html::{escape, number, percent, section, table},
-    survey::{Survey, Troubled},
+    survey::{Revisits, Survey, Troubled},
 };
 use crate::{counter::Counter, explain::flag_meaning};
 use plotters::style::RGBColor;
@@ -22,11 +22,11 @@ pub(super) fn all(survey: &Survey) -> io::Result<String> {
         tld.as_ref().map_or("none".into(), |it| format!(".{it}"))
     });
     let sections = [
-        section("years", "Encodings by year", "Shares of each year's text captures.", &years?),
+        section("years", "Encodings by year", "Shares of each year's pages of text.", &years?),
         section(
             "tlds",
             "Encodings by TLD",
-            &lead("The TLDs with the most text captures.", &survey.tlds),
+            &lead("The TLDs with the most pages of text.", &survey.tlds),
             &tlds?,
         ),
         section(
@@ -56,7 +56,7 @@ pub(super) fn all(survey: &Survey) -> io::Result<String> {
         section(
             "mojibake",
             "Where a browser shows mojibake",
-            "Text that a browser reads in another encoding than its own.",
+            "Text that a browser reads in another encoding than its own, or that needs repair in any.",
             &mojibake(survey),
         ),
         section(
@@ -71,7 +71,10 @@ pub(super) fn all(survey: &Survey) -> io::Result<String> {
             "chardetng's guesses that the TLD changed. It helped where only the new guess agrees with warcset, and hurt where only the old one did.",
             &modes(survey),
         ),
-        section("findings", "Findings", "The flags on captures.", &findings(survey)),
+        repairs(survey),
+        revisits(&survey.revisits),
+        section("findings", "Findings", "The flags on pages and revisits.", &findings(survey)),
+        other_roles(survey),
         damage(survey),
     ];
     Ok(sections.concat())
@@ -177,6 +180,34 @@ fn modes(survey: &Survey) -> String {
         ]
     });
     table(["Mode", "#Guesses", "#Changed", "#Helped", "#Hurt"], rows)
+}
+
+fn repairs(survey: &Survey) -> String {
+    let steps = survey.repair_steps.top(MOST_ROWS).into_iter();
+    let rows = table(["Step", "#Captures"], steps.map(|it| [it.0.to_string(), number(it.1)]));
+    let lead = format!(
+        "--repair would change {} of the pages. These are its commonest steps.",
+        number(survey.repaired_pages)
+    );
+    section("repairs", "Repairs", &lead, &rows)
+}
+
+fn revisits(&Revisits { all, resolved, mojibake }: &Revisits) -> String {
+    let rows = [
+        ("With an original", resolved),
+        ("Mojibake in a browser", mojibake),
+        ("Without an original", all - resolved),
+    ];
+    let rows = rows.into_iter().filter(|_| all > 0).map(|it| [it.0.into(), number(it.1)]);
+    let lead = "A merge finds each revisit's original. Only then does it count as a page, with the answers that its own headers give.";
+    section("revisits", "Revisits", lead, &table(["Revisits", "#Captures"], rows))
+}
+
+fn other_roles(survey: &Survey) -> String {
+    let roles = survey.other_roles.top(MOST_ROWS).into_iter();
+    let rows = table(["Role", "#Captures"], roles.map(|it| [it.0.to_string(), number(it.1)]));
+    let lead = "Empty bodies, text extracts and crawlers' own records are in none of the shares.";
+    section("roles", "Captures that are not pages", lead, &rows)
 }
 
 fn findings(survey: &Survey) -> String {

@@ -1,7 +1,7 @@
-//! The counts behind a report, taken one input at a time.
+//! The counts behind a report, taken one set of files at a time.
 
-use crate::counter::Counter;
-use std::collections::BTreeMap;
+use crate::{counter::Counter, inputs::is_within};
+use std::collections::{BTreeMap, BTreeSet};
 use warcset_pipeline::{Output, Result};
 use warcset_tables::{InputRow, ProblemRow, StatsRow, Text, table};
 
@@ -36,7 +36,20 @@ table! {
         flags: Vec<Text>,
         /// As in `records`.
         browser_is_right: Option<bool>,
+        /// As in `records`.
+        warc_type: Option<Text>,
+        /// As in `records`.
+        role: Option<Text>,
+        /// As in `records`.
+        repair: Option<Vec<Text>>,
+        /// As in `records`.
+        original_record_index: Option<i64>,
     }
+}
+
+/// Older tables have no roles, and counted every capture.
+fn is_page(role: &Option<Text>) -> bool {
+    role.as_deref().is_none_or(|role| role == "page")
 }
 
 /// One name for encodings that share a decoder.
@@ -57,6 +70,14 @@ pub(super) struct Mode {
     pub hurt: u64,
 }
 
+#[derive(Default)]
+pub(super) struct Revisits {
+    pub all: u64,
+    /// Those to which a merge has given an original.
+    pub resolved: u64,
+    pub mojibake: u64,
+}
+
 pub(super) struct Troubled {
     pub input: InputRow,
     pub problems: u64,
@@ -68,6 +89,9 @@ pub(super) struct Troubled {
 pub(super) struct Survey {
     pub inputs: u64,
     pub captures: u64,
+    /// The captures that are left out of the counts below, by role.
+    pub other_roles: Counter<Text>,
+    pub revisits: Revisits,
     pub versions: Counter<Text>,
     pub charsets: Counter<Text>,
     pub years: Counter<(Option<i16>, Text)>,
@@ -82,6 +106,9 @@ pub(super) struct Survey {
     pub sites: Counter<Text>,
     pub modes: BTreeMap<Text, Mode>,
     pub flags: Counter<Text>,
+    pub repaired_pages: u64,
+    /// The pages that each step applies to.
+    pub repair_steps: Counter<Text>,
     pub troubled_inputs: u64,
     /// The first few of them.
     pub troubled: Vec<Troubled>,
@@ -91,42 +118,46 @@ impl Survey {
     pub fn of(output: &Output) -> Result<Self> {
         let mut survey = Self::default();
         for stem in output.stems()? {
-            for input in output.read(&stem)? {
-                survey.add_input(input?, output, &stem)?;
+            let files = output.snapshot(&stem)?;
+            let listed = survey.troubled.len();
+            files.rows()?.try_for_each(|row| row.map(|row| survey.add_input(row)))?;
+            if survey.troubled.len() > listed {
+                files.rows()?.try_for_each(|row| row.map(|row| survey.add_problem(row, listed)))?;
             }
-            output.read(&stem)?.try_for_each(|row| row.map(|row| survey.add_stats(row)))?;
-            output.read(&stem)?.try_for_each(|row| row.map(|row| survey.add_capture(row)))?;
+            files.rows()?.try_for_each(|row| row.map(|row| survey.add_stats(row)))?;
+            files.rows()?.try_for_each(|row| row.map(|row| survey.add_capture(row)))?;
         }
         Ok(survey)
     }
 
-    fn add_input(&mut self, input: InputRow, output: &Output, stem: &str) -> Result<()> {
+    fn add_input(&mut self, input: InputRow) {
         self.inputs += 1;
         self.versions.add(input.tool_version.clone(), 1);
         if input.status == "complete" {
-            return Ok(());
+            return;
         }
         self.troubled_inputs += 1;
         if self.troubled.len() < MOST_TROUBLED {
-            let mut troubled =
-                Troubled { input, problems: 0, skipped_bytes: 0, first_message: "".into() };
-            for problem in output.read::<ProblemRow>(stem)? {
-                let problem = problem?;
-                troubled.problems += 1;
-                troubled.skipped_bytes += problem.skipped_bytes.unsigned_abs();
-                if troubled.problems == 1 {
-                    troubled.first_message = problem.message;
-                }
-            }
-            self.troubled.push(troubled);
+            let first_message = "".into();
+            self.troubled.push(Troubled { input, problems: 0, skipped_bytes: 0, first_message });
         }
-        Ok(())
+    }
+
+    /// A merged file has the problems of many inputs: those of `troubled[first..]`, and others.
+    fn add_problem(&mut self, problem: ProblemRow, first: usize) {
+        let owns = |it: &&mut Troubled| is_within(&problem.warc_filename, &it.input.warc_filename);
+        let Some(troubled) = self.troubled[first..].iter_mut().find(owns) else { return };
+        troubled.problems += 1;
+        troubled.skipped_bytes += problem.skipped_bytes.unsigned_abs();
+        if troubled.problems == 1 {
+            troubled.first_message = problem.message;
+        }
     }
 
     fn add_stats(&mut self, row: StatsRow) {
         let count = row.captures.unsigned_abs();
         self.captures += count;
-        let Some(charset) = row.charset else { return };
+        let Some(charset) = row.charset.filter(|_| is_page(&row.role)) else { return };
         self.years.add((row.fetch_year, charset.clone()), count);
         self.tlds.add((row.url_host_tld, charset.clone()), count);
         self.charsets.add(charset, count);
@@ -136,8 +167,19 @@ impl Survey {
     }
 
     fn add_capture(&mut self, row: Capture) {
+        let is_revisit = row.warc_type.as_deref() == Some("revisit");
+        if is_revisit {
+            self.revisits.all += 1;
+            self.revisits.resolved += u64::from(row.original_record_index.is_some());
+            self.revisits.mojibake += u64::from(row.browser_is_right == Some(false));
+        } else if !is_page(&row.role) {
+            return self.other_roles.add(row.role.unwrap_or_default(), 1);
+        }
         row.flags.into_iter().for_each(|flag| self.flags.add(flag, 1));
-        let Some(charset) = row.charset else { return };
+        let Some(charset) = row.charset.filter(|_| is_page(&row.role)) else { return };
+        let steps = BTreeSet::from_iter(row.repair.into_iter().flatten());
+        self.repaired_pages += u64::from(!steps.is_empty());
+        steps.into_iter().for_each(|step| self.repair_steps.add(step, 1));
         if let (Some(name), Some(with), Some(without)) =
             (row.tld_mode, row.detected_charset, row.detected_charset_generic)
         {

@@ -12,16 +12,16 @@ use std::{
     ffi::OsString,
     io::{self, Write},
 };
-use warcset_pipeline::{Location, Output};
+use warcset_pipeline::Output;
 use warcset_study::diff::{self, Transition};
 
 const MOST_LISTED: usize = 10;
 
-/// Compare the outputs of two scans, row by row
+/// Compare the outputs of two scans or merges, row by row
 #[derive(Args)]
 #[command(after_help = "Example:\n  warcset diff out-old out-new --fail-on-change")]
 pub struct Diff {
-    /// The output of one scan
+    /// The output of one scan or merge
     a: OsString,
     /// The output of another
     b: OsString,
@@ -37,8 +37,7 @@ pub struct Diff {
 
 impl Diff {
     pub fn run(self) -> Result<Exit> {
-        self.remote.apply();
-        let open = |name| Output::existing(Location::new(name)?);
+        let open = |name| -> Result<_> { Ok(Output::existing(self.remote.location(name)?)?) };
         let diff = diff::Diff::between(&open(&self.a)?, &open(&self.b)?)?;
         if diff.compared == 0 && diff.only_in_a > 0 && diff.only_in_b > 0 {
             terminal::warn(

@@ -1,5 +1,6 @@
 //! `warcset eval`.
 
+use super::other_inputs::OtherInputs;
 use crate::{
     Exit,
     options::{self, InputArgs, SettingsArgs, ThreadsArg},
@@ -29,6 +30,8 @@ pub struct Eval {
     // First, as `inputs` takes the values away.
     #[command(flatten)]
     suites: Suites,
+    #[command(flatten)]
+    other_inputs: OtherInputs,
     #[command(flatten)]
     inputs: InputArgs,
     /// A table with the columns url and encoding, and optionally fetch_time or content_digest
@@ -92,7 +95,7 @@ fn predictions(text: &str) -> Result<(String, PathBuf), &'static str> {
     parts.map(|(name, file)| (name.into(), file.into())).ok_or("expected NAME=FILE")
 }
 
-fn share(text: &str) -> Result<f64, &'static str> {
+pub(super) fn share(text: &str) -> Result<f64, &'static str> {
     let share = text.parse().ok().filter(|share| (0.0..=1.0).contains(share));
     share.ok_or("expected a number from 0 to 1, such as 0.99")
 }
@@ -119,6 +122,7 @@ impl Eval {
         let lengths = BTreeSet::from_iter(self.truncate);
         eval.truncate = lengths.into_iter().map(|length| length.get() as usize).collect();
         (eval.tld, eval.predictions, eval.output) = (self.tld, self.predictions, self.output);
+        eval.other_inputs = self.other_inputs.0;
         let evaluation = eval.run(&self.settings.settings(), &progress)?;
         drop(progress);
 

@@ -10,26 +10,26 @@ use clap::Args;
 use std::{
     fmt::Display,
     io::{self, Write},
-    path::Path,
-    sync::Arc,
 };
-use warcset_archive::{Archive, FileSource, Oddity};
-use warcset_pipeline::{Error, Location};
-use warcset_study::explain::{Explanation, flag_meaning};
+use warcset_archive::Oddity;
+use warcset_charset::Text;
+use warcset_study::explain::{Explanation, Repair, flag_meaning};
 
-/// Show why one record, or a loose file, gets its encoding
+/// A screenful. `--json` has all the spans, whole.
+const MOST_SPANS: usize = 20;
+const SPAN_CHARACTERS: usize = 100;
+
+/// Show why one record, or a plain file, gets its encoding
 #[derive(Args)]
 #[command(
-    after_help = "Examples:\n  warcset explain crawl.warc.gz --offset 5120\n  warcset explain page.html --url http://example.ru/ --content-type 'text/html; charset=latin1'",
-    mut_arg("archive", |arg| arg.help("An archive, any warc_filename, or a loose file")),
-    mut_arg("url", |arg| arg.help("The latest capture of this URL, or where a loose file is from"))
+    after_help = "Examples:\n  warcset explain crawl.warc.gz --offset 5120\n  warcset explain out --url http://example.ru/ --at 2004-05-06\n  warcset explain page.html --url http://example.ru/ --content-type 'text/html; charset=latin1'"
 )]
 pub struct Explain {
     #[command(flatten)]
     record: RecordArgs,
-    /// The header that a loose file was served with [default: by its extension]
-    #[arg(long, value_name = "TYPE", conflicts_with_all = ["index", "offset", "at"])]
-    content_type: Option<String>,
+    /// Give the flags that `scan --repair` gives. Repaired spans are shown either way
+    #[arg(long)]
+    repair: bool,
     /// Print the explanation as JSON
     #[arg(long)]
     json: bool,
@@ -39,38 +39,17 @@ pub struct Explain {
 
 impl Explain {
     pub fn run(self) -> Result<Exit> {
-        let (settings, path) = (self.settings.settings(), Path::new(&self.record.archive));
-        let explanation = if self.is_loose(path)? {
-            Explanation::of_file(
-                path,
-                self.record.url.as_deref(),
-                self.content_type.as_deref(),
-                &settings,
-            )?
-        } else {
-            let found = self.record.find(&settings, true)?;
-            found.decide(&settings, |decided| {
-                Explanation::of_record(decided, &found.warc_filename, found.index)
-            })
-        };
+        let mut settings = self.settings.settings();
+        settings.charset.repair = self.repair;
+        let is_open = |text: &Text| text.may_inherit || text.is_doubtful();
+        let found = self.record.find(&settings, |capture| capture.text().is_some_and(is_open))?;
+        let explanation = Explanation::of_capture(&found.capture, &found.name, found.index);
         terminal::print(&explanation, self.json, print)?;
-        if explanation.flags.contains(&Oddity::RecordDamaged.name()) {
-            terminal::warn(format_args!("{}: the record is damaged", explanation.warc_filename));
+        if found.capture.has(Oddity::RecordDamaged) {
+            terminal::warn(format_args!("{}: the record is damaged", found.name));
             return Ok(Exit::BadInput);
         }
         Ok(Exit::Success)
-    }
-
-    fn is_loose(&self, path: &Path) -> Result<bool, Error> {
-        if self.content_type.is_some() {
-            let location = Location::new(path)?;
-            let missing = |error| Error::Usage(format!("{location}: {error}"));
-            return path.metadata().map(|_| true).map_err(missing);
-        } else if self.record.index.is_some() || self.record.offset.is_some() || !path.is_file() {
-            return Ok(false);
-        }
-        let archive = FileSource::open(path).and_then(|source| Archive::open(Arc::new(source)));
-        Ok(archive.is_err_and(|error| error.kind() == io::ErrorKind::InvalidData))
     }
 }
 
@@ -92,7 +71,8 @@ fn print(out: &mut Vec<u8>, it: &Explanation) -> io::Result<()> {
         (it.charset, it.charset_source, it.confidence)
     else {
         let cause = if it.payload_bytes.is_some() { "is not text" } else { "holds no payload" };
-        return writeln!(out, "\nIt {cause}, so it has no encoding.");
+        writeln!(out, "\nIt {cause}, so it has no encoding.")?;
+        return print_flags(out, &it.flags);
     };
 
     let mut rows = vec![row!["source", "found", "speaks for"]];
@@ -112,6 +92,9 @@ fn print(out: &mut Vec<u8>, it: &Explanation) -> io::Result<()> {
         Some((charset, source)) => {
             section(out, &format!("browser_charset: {charset}, by {source}"), &rows)?
         }
+        None if matches!(it.role, Some("extract" | "crawler")) => {
+            writeln!(out, "\nbrowser_charset: none, as no browser was served this")?
+        }
         None => writeln!(out, "\nbrowser_charset: none, as a browser takes this for binary")?,
     }
     if let Some(text) = &it.browser_mojibake {
@@ -129,12 +112,37 @@ fn print(out: &mut Vec<u8>, it: &Explanation) -> io::Result<()> {
     )?;
 
     let (verdict, language) = (or(&it.verdict, ""), or(&it.language, "unknown"));
+    let text_language = or(&it.text_language.map(|it| format!("; text_language: {it}")), "");
     writeln!(
         out,
-        "\nverdict: {verdict}; language: {language}; decode_errors: {}",
+        "\nverdict: {verdict}; language: {language}{text_language}; decode_errors: {}",
         or(&it.decode_errors, "unknown")
     )?;
+    print_repairs(out, &it.repaired_spans)?;
+    print_flags(out, &it.flags)
+}
+
+fn print_repairs(out: &mut Vec<u8>, spans: &[Repair]) -> io::Result<()> {
+    if !spans.is_empty() {
+        writeln!(out, "\n--repair changes {}", count(spans.len() as u64, "span"))?;
+    }
+    let start = |text: &str| match text.char_indices().nth(SPAN_CHARACTERS) {
+        Some((end, _)) => format!("{}…", line(&text[..end])),
+        None => line(text).into_owned(),
+    };
+    for (number, span) in spans.iter().take(MOST_SPANS).enumerate() {
+        let gap = if number == 0 { "" } else { "\n" };
+        writeln!(out, "{gap}  before  {}\n  after   {}", start(&span.before), start(&span.after))?;
+        writeln!(out, "  steps   {}", span.steps.join(", "))?;
+    }
+    if spans.len() > MOST_SPANS {
+        writeln!(out, "\n  These are the first {MOST_SPANS}; --json has them all.")?;
+    }
+    Ok(())
+}
+
+fn print_flags(out: &mut Vec<u8>, flags: &[&str]) -> io::Result<()> {
     let mut rows = vec![row!["flag", "meaning"]];
-    rows.extend(it.flags.iter().map(|flag| row![flag, flag_meaning(flag)]));
+    rows.extend(flags.iter().map(|flag| row![flag, flag_meaning(flag)]));
     section(out, "Flags", &rows)
 }

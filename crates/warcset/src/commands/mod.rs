@@ -1,11 +1,13 @@
 //! The commands, each in a file of its own.
 
 mod cat;
+mod detect;
 mod diff;
 mod eval;
 mod explain;
 mod export;
 mod manual;
+mod other_inputs;
 mod prune;
 mod reference;
 mod report;
@@ -41,6 +43,7 @@ enum Command {
     Scan(scan::Scan),
     Cat(cat::Cat),
     Explain(explain::Explain),
+    Detect(detect::Detect),
     Export(export::Export),
     Report(report::Report),
     Eval(eval::Eval),
@@ -58,6 +61,7 @@ pub fn run(cli: Cli) -> Result<Exit> {
         Command::Scan(command) => command.run(),
         Command::Cat(command) => command.run(),
         Command::Explain(command) => command.run(),
+        Command::Detect(command) => command.run(),
         Command::Export(command) => command.run(),
         Command::Report(command) => command.run(),
         Command::Eval(command) => command.run(),

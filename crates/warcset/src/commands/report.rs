@@ -1,5 +1,6 @@
 //! `warcset report`.
 
+use super::other_inputs::OtherInputs;
 use crate::{
     Exit,
     options::RemoteArgs,
@@ -12,28 +13,32 @@ use std::{
     io::{self, Write},
     path::PathBuf,
 };
-use warcset_pipeline::{Location, Output};
+use warcset_pipeline::Output;
 use warcset_study::report;
 
-/// Draw a scan's results as one self-contained HTML page
+/// Draw the tables of a scan or a merge as one self-contained HTML page
 #[derive(Args)]
 #[command(after_help = "Example:\n  warcset report out -o report.html")]
 pub struct Report {
-    /// The output of a scan
-    #[arg(value_name = "OUT")]
+    #[command(flatten)]
+    other_inputs: OtherInputs,
+    /// The output of a scan or a merge
+    #[arg(value_name = "TABLES")]
     tables: OsString,
     /// The page to write
     #[arg(long, short, value_name = "FILE", default_value = "report.html")]
     output: PathBuf,
+    /// Read flags from a TOML file, whose output is TABLES; flags given here win
+    #[arg(long, value_name = "FILE")]
+    config: Option<PathBuf>,
     #[command(flatten)]
     remote: RemoteArgs,
 }
 
 impl Report {
     pub fn run(self) -> Result<Exit> {
-        self.remote.apply();
-        let captures =
-            report::write(&Output::existing(Location::new(&self.tables)?)?, &self.output)?;
+        let tables = Output::existing(self.remote.location(&self.tables)?)?;
+        let captures = report::write_sparing(&tables, &self.output, &self.other_inputs.0)?;
         let name = self.output.to_string_lossy();
         writeln!(
             io::stdout(),

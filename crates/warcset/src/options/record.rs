@@ -1,29 +1,36 @@
-//! The arguments that name one record.
+//! The arguments that name one record, or a plain file.
 
 use super::inputs::RemoteArgs;
+use anyhow::Result;
 use clap::{ArgGroup, Args};
 use jiff::{ToSpan, civil::DateTime, tz::Offset};
-use std::{ffi::OsString, ops::RangeInclusive};
-use warcset_pipeline::{Error, Location, Lookup, Selector, Settings, lookup};
+use std::{ffi::OsString, io, ops::RangeInclusive, path::Path, sync::Arc};
+use warcset_archive::{Archive, FileSource};
+use warcset_pipeline::{Error, Selector, Settings, is_archive_name, lookup, read::Capture};
+use warcset_study::PlainFile;
 
-/// One record of one archive.
+/// One record of an archive or a collection, or a plain file.
 #[derive(Args)]
 #[command(group(ArgGroup::new("record").args(["index", "offset", "url"])))]
 pub struct RecordArgs {
-    /// An archive, or any warc_filename
-    pub archive: OsString,
+    /// An archive or any warc_filename; the tables of a scan or merge; a plain file, or - for stdin
+    #[arg(value_name = "SOURCE")]
+    archive: OsString,
     /// The record's warc_record_index
     #[arg(long, value_name = "N")]
-    pub index: Option<u64>,
+    index: Option<u64>,
     /// The record's warc_record_offset, which needs no search
     #[arg(long, value_name = "N")]
-    pub offset: Option<u64>,
-    /// The latest capture of this URL
+    offset: Option<u64>,
+    /// The latest capture of this URL, or where a plain file is from
     #[arg(long)]
-    pub url: Option<String>,
-    /// With --url, the capture nearest to YYYYMMDDhhmmss or a prefix of it
-    #[arg(long, value_name = "TIMESTAMP", requires = "url", conflicts_with_all = ["index", "offset"], value_parser = period)]
+    url: Option<String>,
+    /// With --url, the capture nearest to a date: 2004, 2004-05-06, or a prefix of YYYYMMDDhhmmss
+    #[arg(long, value_name = "DATE", requires = "url", conflicts_with_all = ["index", "offset"], value_parser = period)]
     at: Option<RangeInclusive<i64>>,
+    /// The header that a plain file was served with [default: by its extension, or sniffed]
+    #[arg(long, value_name = "TYPE", conflicts_with_all = ["index", "offset", "at"])]
+    content_type: Option<String>,
     /// The prefix that a scan left out of the name
     #[arg(long, value_name = "PREFIX")]
     base: Option<OsString>,
@@ -34,18 +41,82 @@ pub struct RecordArgs {
     remote: RemoteArgs,
 }
 
+/// What the arguments name.
+pub struct Selected {
+    /// With its payload, and its record if it has one.
+    pub capture: Capture,
+    /// Its `warc_filename`, or the plain file's name.
+    pub name: String,
+    /// Unknown for a record that was reached by a seek.
+    pub index: Option<u64>,
+}
+
 impl RecordArgs {
-    /// With `needs_answer` false, the rest of the archive is not read.
-    pub fn find(&self, settings: &Settings, needs_answer: bool) -> Result<Lookup, Error> {
-        self.remote.apply();
+    /// The rest of an archive is read only if `needs_context` says so of the lone capture.
+    pub fn find(
+        &self,
+        settings: &Settings,
+        needs_context: impl FnOnce(&Capture) -> bool,
+    ) -> Result<Selected> {
+        let location = self.remote.location(&self.archive)?;
+        let usage = |cause: &dyn std::fmt::Display| Error::Usage(format!("{location}: {cause}"));
+        let by_position = self.index.map(Selector::Index).or(self.offset.map(Selector::Offset));
+        let needs_archive = by_position.is_some() || self.at.is_some();
+        if self.archive == "-" {
+            if needs_archive {
+                return Err(usage(&"stdin is read as a plain file; name an archive").into());
+            }
+            let file =
+                PlainFile::read(io::stdin().lock(), settings).map_err(Error::read("stdin"))?;
+            return Ok(self.decide(&file, settings));
+        }
+        if let Some(path) = location.path().filter(|_| !needs_archive) {
+            // With a URL alone, this may be a warc_filename that only --base leads to.
+            if self.url.is_none() || self.content_type.is_some() {
+                let is_member = self.content_type.is_none() && location.to_string().contains('#');
+                path.metadata().map(drop).or_else(|error| {
+                    match is_member || self.base.is_some() {
+                        true => Ok(()),
+                        false => Err(usage(&error)),
+                    }
+                })?;
+            }
+            if self.content_type.is_some() || is_plain_file(path) {
+                return Ok(self.decide(&PlainFile::open(path, settings)?, settings));
+            }
+        } else if self.content_type.is_some() {
+            return Err(usage(&"--content-type is for a local plain file").into());
+        }
         let by_url = self.url.clone().map(|url| Selector::Url(url, self.at.clone()));
-        let selector =
-            self.index.map(Selector::Index).or(self.offset.map(Selector::Offset)).or(by_url);
-        let selector = selector
-            .ok_or_else(|| Error::Usage("name a record with --index, --offset or --url".into()))?;
-        let base = self.base.as_ref().map(Location::new).transpose()?;
-        lookup(&self.archive, base.as_ref(), &selector, settings, self.alone || !needs_answer)
+        let selector = by_position.or(by_url).ok_or_else(|| usage(&NO_SELECTOR))?;
+        let base = self.base.as_ref().map(|base| self.remote.location(base)).transpose()?;
+        let find = |alone| -> Result<Selected> {
+            let found = lookup(&self.archive, base.as_ref(), &selector, settings, alone)?;
+            let capture = found.capture(settings);
+            Ok(Selected { capture, name: found.warc_filename, index: found.index })
+        };
+        let lone = find(true)?;
+        if self.alone || !needs_context(&lone.capture) { Ok(lone) } else { find(false) }
     }
+
+    fn decide(&self, file: &PlainFile, settings: &Settings) -> Selected {
+        let capture = file.decide(self.url.as_deref(), self.content_type.as_deref(), settings);
+        Selected { capture, name: self.archive.to_string_lossy().into(), index: None }
+    }
+}
+
+const NO_SELECTOR: &str = "name a record with --index, --offset or --url";
+
+/// What is named as an archive is one, however damaged.
+fn is_plain_file(path: &Path) -> bool {
+    if is_archive_name(&path.to_string_lossy()) || path.is_dir() {
+        return false;
+    } else if !path.is_file() {
+        // A pipe can be read only once.
+        return path.exists();
+    }
+    let archive = FileSource::open(path).and_then(|source| Archive::open(Arc::new(source)));
+    archive.is_err_and(|error| error.kind() == io::ErrorKind::InvalidData)
 }
 
 /// The period that a prefix of a Wayback timestamp covers, in microseconds.

@@ -23,7 +23,7 @@ fn it_gives_the_answer_that_scan_gave() {
 }
 
 #[test]
-fn it_shows_the_evidence_the_steps_and_the_readings() {
+fn it_shows_the_evidence_the_steps_and_the_candidates() {
     let head = "<title>a</title><meta charset=latin1>";
     let sandbox = archive(&[page("http://a.ru/", "text/html; charset=nonsense", head, "koi8-r")]);
     let it = sandbox.run("explain a.warc.gz --index 0 --json").exits(0).json();
@@ -56,7 +56,7 @@ fn rivals_are_shown_where_they_part() {
 }
 
 #[test]
-fn a_loose_file_takes_a_url_and_a_type() {
+fn a_plain_file_takes_a_url_and_a_type() {
     let sandbox = Sandbox::new();
     sandbox
         .write("a.html", encode(&format!("text first <meta charset=koi8-r>{RUSSIAN}"), "koi8-r"));
@@ -91,4 +91,31 @@ fn archived_text_cannot_control_a_terminal() {
             sandbox.run(&format!("explain a.warc.gz --index 0 {flags}")).exits(0).prints("31m");
         assert!(!run.stdout.contains(['\u{1b}', '\u{7}', '\u{9b}', '\u{202e}']), "{}", run.stdout);
     }
+}
+
+#[test]
+fn it_has_the_flags_of_the_record_too() {
+    let wrong = "sha1:AAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAA";
+    let image = Record::response("http://a.ru/a.gif", "image/gif", "GIF89a");
+    let records = [page("http://a.ru/", "text/html", "", "koi8-r"), image];
+    let sandbox = archive(&records.map(|record| record.with("WARC-Block-Digest", wrong)));
+    for index in 0..2 {
+        let line = format!("explain a.warc.gz --index {index} --verify-digests");
+        sandbox.run(&line).exits(0).prints("digest_mismatch");
+    }
+}
+
+#[test]
+fn each_repaired_span_is_shown_before_and_after() {
+    let sandbox = Sandbox::new();
+    sandbox.write("a.html", "<p>Le cafÃ© est fermÃ© cet Ã©tÃ©.<p>Sound text");
+    let it = sandbox.run("explain a.html --json").exits(0).json();
+    let span = &it["repaired_spans"][0];
+    assert!(span["before"].as_str().unwrap().contains("Ã©"), "{it}");
+    assert!(span["after"].as_str().unwrap().contains('é'));
+    assert_eq!(
+        [&span["steps"], &it["repair"]],
+        [&json!(["encode:windows-1252", "decode:UTF-8"]); 2]
+    );
+    sandbox.run("explain a.html").prints("--repair changes").prints("steps   encode:windows-1252");
 }

@@ -108,3 +108,87 @@ fn an_input_is_never_written_over() {
     sandbox.run("export a.warc.gz -o a.csv").exits(2).warns(".warc.gz or .parquet");
     assert_eq!(fs::read_dir(sandbox.path("")).unwrap().count(), 1);
 }
+
+#[test]
+fn an_id_is_the_one_that_the_first_release_gave() {
+    let sandbox = Sandbox::new();
+    sandbox
+        .write("datasets/sample.warc.gz", fs::read(repository("datasets/sample.warc.gz")).unwrap());
+    sandbox.run("export datasets -o b.warc.gz").exits(0);
+    let id = "WARC-Record-ID: <urn:uuid:99c0554c-5c8c-5298-99f8-42a9eeb3d070>\r\n";
+    assert!(unzipped(&sandbox, "b.warc.gz").contains(id));
+}
+
+#[test]
+fn a_target_uri_is_percent_encoded() {
+    let sandbox = archive(&[page("http://a.ru/a b%20я", "text/html", "", "koi8-r")]);
+    sandbox.run("export a.warc.gz -o b.warc.gz").exits(0);
+    assert!(unzipped(&sandbox, "b.warc.gz").contains("URI: http://a.ru/a%20b%20%D1%8F\r\n"));
+}
+
+/// The rows that go to stdout.
+fn lines(sandbox: &Sandbox, flags: &str) -> Vec<serde_json::Value> {
+    let run = sandbox.run(&format!("export a.warc.gz -o - {flags}")).exits(0).warns("to stdout");
+    run.stdout.lines().map(|line| serde_json::from_str(line).unwrap()).collect()
+}
+
+#[test]
+fn filters_take_kinds_statuses_roles_and_confidence() {
+    let sandbox = archive(&[
+        page("http://a.ru/page", "text/html", "", "koi8-r"),
+        Record::new("response", "http://a.ru/lost", "HTTP/1.1 404 No\r\n\r\n<p>lost"),
+        Record::response("http://b.com/unsure", "text/plain", b"Prix: 5 \xa4 \xbd"),
+        Record::new("conversion", "http://a.ru/extract", RUSSIAN),
+    ]);
+    for (flags, expected) in [
+        ("", "extract lost page unsure"),
+        ("--kind HTML,css", "lost page"),
+        ("--status 2xx", "page unsure"),
+        ("--status 301,400-404", "lost"),
+        ("--role extract", "extract"),
+        ("--min-confidence 0.9999", "extract lost page"),
+        ("--kind html --status 200", "page"),
+    ] {
+        let rows = lines(&sandbox, flags);
+        let mut names: Vec<_> =
+            rows.iter().filter_map(|row| row["url"].as_str()?.rsplit('/').next()).collect();
+        names.sort();
+        assert_eq!(names.join(" "), expected, "{flags}");
+    }
+    for flags in ["--status 20", "--status 404-200", "--kind binary", "--min-confidence 90"] {
+        sandbox.run(&format!("export a.warc.gz -o - {flags}")).exits(2);
+    }
+}
+
+#[test]
+fn every_format_is_the_same_on_stdout_and_json_is_inert() {
+    let text = "\u{1b}[2J é\u{9b}\u{202e}\u{2028}\n\"é\"";
+    let sandbox = archive(&[Record::response("http://a.fr/", "text/html; charset=utf-8", text)]);
+    for (format, name) in [
+        ("warc", "b.warc.gz"),
+        ("parquet", "b.parquet"),
+        ("jsonl", "b.jsonl"),
+        ("jsonl.gz", "b.jsonl.gz"),
+    ] {
+        sandbox.run(&format!("export a.warc.gz -o {name}")).exits(0);
+        let run = sandbox.run(&format!("export a.warc.gz -o - --format {format}")).exits(0);
+        assert!(run.bytes == fs::read(sandbox.path(name)).unwrap(), "{format}");
+    }
+    let json = sandbox.read("b.jsonl");
+    assert_eq!(unzipped(&sandbox, "b.jsonl.gz"), json);
+    assert!(!json.contains(['\u{1b}', '\u{9b}', '\u{202e}', '\u{2028}']));
+    let row = &lines(&sandbox, "")[0];
+    assert_eq!([&row["text"], &row["fetch_time"]], [text, "2010-06-15T12:00:00Z"]);
+    sandbox.run("export a.warc.gz -o b.jsonl --format warc").exits(2).warns("the name says");
+}
+
+#[test]
+fn overrides_hold_everywhere_and_idle_rules_are_named() {
+    let sandbox =
+        archive(&[Record::response("http://a.ru/", "text/plain", encode("Привет", "koi8-r"))]);
+    sandbox.write("rules.csv", "url;charset\nhttp://a.ru/*;cp1251\nhttp://b.ru/;gbk");
+    let run = |line: &str| sandbox.run(&format!("{line} --overrides rules.csv")).exits(0);
+    run("export a.warc.gz -o -").prints("рТЙЧЕФ").warns("line 3: http://b.ru/ matched no capture");
+    run("cat a.warc.gz --index 0").prints("рТЙЧЕФ");
+    run("explain a.warc.gz --index 0").prints("charset: windows-1251, by override");
+}

@@ -52,3 +52,26 @@ fn an_output_without_text_has_a_report_and_another_folder_has_none() {
     sandbox.run("report . -o other.html").exits(2).warns("not the output of a scan");
     sandbox.run("report out -o out").exits(2).warns("expected a local file");
 }
+
+#[test]
+fn pages_alone_are_counted_and_so_are_their_repairs() {
+    let sandbox = Sandbox::new();
+    let double = "<p>Le cafÃ© est fermÃ© cet Ã©tÃ©.";
+    let records = [
+        page("http://a.ru/", "text/html", "", "koi8-r"),
+        Record::response("http://a.fr/", "text/html; charset=utf-8", double),
+        Record::response("http://a.ru/empty", "text/html", ""),
+        Record::new("conversion", "http://a.fr/", double),
+        Record::new("resource", "dns:a.ru", "192.0.2.1"),
+        Record::new("revisit", "http://a.ru/", ""),
+    ];
+    sandbox.scan(&records, "");
+    sandbox.run("report out").exits(0).prints("6 captures");
+    let html = sandbox.read("report.html");
+    assert!(html.contains("Pages of text</dt><dd>2<") && html.contains("Revisits</dt><dd>1<"));
+    assert!(html.contains("UTF-8 or ASCII</dt><dd>50.0%"));
+    assert!(section(&html, "repairs").contains("decode:UTF-8</td><td class=\"number\">1<"));
+    for role in ["empty", "extract", "crawler"] {
+        assert!(section(&html, "roles").contains(&format!("{role}</td><td class=\"number\">1<")));
+    }
+}

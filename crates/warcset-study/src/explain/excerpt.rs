@@ -7,7 +7,7 @@ const LEAD_CHARACTERS: usize = 20;
 
 /// A line that can be found again in another decoding. Characters cannot be counted, as decodings
 /// differ in their number, so it is the nth stretch between line ends and angle brackets.
-pub(crate) struct Excerpt {
+pub(super) struct Excerpt {
     stretch: usize,
     skipped: usize,
 }
