@@ -123,3 +123,30 @@ impl Resolution {
         }
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::{super::votes::MOST_SITES, *};
+    use warcset_charset::Charset;
+
+    #[test]
+    fn a_site_whose_votes_found_no_room_is_flagged() {
+        let page = |site: usize, is_doubtful: bool| Member {
+            url: 0,
+            origin: 0,
+            site: Some(site as u64),
+            syntax: None,
+            has_other_type: true,
+            browser: None,
+            sure: (!is_doubtful).then_some(Charset::WINDOWS_1252),
+            reached_by: Default::default(),
+            is_doubtful,
+        };
+        let mut scope = Scope::default();
+        assert!((0..=MOST_SITES).all(|site| scope.add(&page(site, false)).is_none()));
+        let resolution = scope.resolve();
+        let [first, last] = [0, MOST_SITES].map(|site| resolution.context(&page(site, true), None));
+        assert_eq!((first.site, first.is_over_limit), (vec![(Charset::WINDOWS_1252, 1)], false));
+        assert_eq!((last.site, last.is_over_limit), (vec![], true));
+    }
+}

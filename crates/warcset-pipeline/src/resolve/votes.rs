@@ -5,7 +5,7 @@ use std::collections::HashMap;
 use warcset_charset::Charset;
 
 /// About 40 MB.
-const MOST_SITES: usize = 500_000;
+pub(super) const MOST_SITES: usize = 500_000;
 
 #[derive(Default)]
 pub(crate) struct Votes {
