@@ -1,5 +1,6 @@
-//! Tools over warcset's decisions: explaining one, exporting the text, scoring detectors, comparing
-//! two runs and drawing a report. Each gives its result as data; printing is the caller's job.
+//! Tools over warcset's decisions: explaining one, exporting the text, patching a replay,
+//! scoring detectors, comparing two runs and drawing a report. Each gives its result as data;
+//! printing is the caller's job.
 
 mod counter;
 mod declarations;
@@ -9,6 +10,7 @@ pub mod explain;
 pub mod export;
 mod file;
 mod inputs;
+pub mod patch;
 mod plain_file;
 pub mod report;
 mod warc;

@@ -1,7 +1,8 @@
-//! A collection, as its archivist uses it: `merge`, revisits and overrides.
+//! A collection, as its archivist uses it: `merge`, revisits, overrides and `patch`.
 
 mod merge;
 mod overrides;
+mod patch;
 mod revisits;
 #[path = "../support/mod.rs"]
 mod support;
