@@ -23,12 +23,6 @@ const INPUT_KEYS: [&str; 2] = ["inputs", "inputs-from"];
 type Config = BTreeMap<String, (String, Value)>;
 type Defaults = BTreeMap<Id, Vec<String>>;
 
-/// Parses the process's arguments, and exits on a fault in them or after help.
-pub fn parse() -> Result<Cli> {
-    parse_from(std::env::args_os().collect())
-        .map_err(|error| error.downcast::<clap::Error>().map_or_else(|error| error, |e| e.exit()))
-}
-
 /// Parses a command line, the program's name first. Help, the version and a fault in the flags
 /// come back as a [`clap::Error`].
 pub fn parse_from(args: Vec<OsString>) -> Result<Cli> {

@@ -1,42 +1,25 @@
-//! The command line: arguments, progress and messages.
+//! The command line: arguments, progress and messages. It is a library so that the Python package
+//! can have the command inside; other programs should use `warcset-pipeline`.
 
 mod commands;
 mod config;
+mod embed;
+mod exit;
 mod options;
 mod progress;
 mod terminal;
 
-use std::{io, process::ExitCode};
-use warcset_pipeline::Error;
+use exit::Exit;
+use std::{ffi::OsString, io::Write};
 
-#[global_allocator]
-static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
+#[doc(hidden)]
+pub use {embed::ScanArgs, terminal::line as printable};
 
-/// The exit codes that the manual lists.
-#[derive(Clone, Copy, PartialEq)]
-enum Exit {
-    Success = 0,
-    Failure = 1,
-    Usage = 2,
-    BadInput = 3,
-    GateFailed = 4,
-}
-
-fn main() -> ExitCode {
-    let exit = config::parse().and_then(commands::run).unwrap_or_else(|error| {
-        // Whoever was reading has seen enough.
-        if error
-            .downcast_ref::<io::Error>()
-            .is_some_and(|error| error.kind() == io::ErrorKind::BrokenPipe)
-        {
-            return Exit::Success;
-        }
-        terminal::warn(format_args!("{error:#}"));
-        match error.downcast_ref() {
-            Some(Error::Usage(_)) => Exit::Usage,
-            Some(Error::Read(..)) => Exit::BadInput,
-            _ => Exit::Failure,
-        }
-    });
-    ExitCode::from(exit as u8)
+/// Runs a command line, the program's name first, and gives the exit code. Call it once in a
+/// process, as it sizes rayon's global pool.
+pub fn main(args: Vec<OsString>) -> u8 {
+    let exit = config::parse_from(args).and_then(commands::run).unwrap_or_else(Exit::after);
+    // Only a Rust program does this by itself as it ends.
+    let _ = std::io::stdout().flush();
+    exit as u8
 }

@@ -7,11 +7,15 @@ mod eval;
 mod explain;
 mod export;
 mod manual;
+mod merge;
 mod other_inputs;
+mod patch;
 mod prune;
 mod reference;
 mod report;
 mod scan;
+
+pub use scan::Scan;
 
 use crate::{Exit, progress::Progress, terminal};
 use anyhow::Result;
@@ -24,7 +28,7 @@ use warcset_study::Trouble;
 #[command(name = "warcset", version, max_term_width = 100, after_help = AFTER_HELP)]
 pub struct Cli {
     #[command(subcommand)]
-    command: Command,
+    pub command: Command,
 }
 
 const AFTER_HELP: &str = "\
@@ -39,12 +43,14 @@ Exit codes:
   4  a gate of eval or diff did not hold";
 
 #[derive(Subcommand)]
-enum Command {
+pub enum Command {
     Scan(scan::Scan),
+    Merge(merge::Merge),
     Cat(cat::Cat),
     Explain(explain::Explain),
     Detect(detect::Detect),
     Export(export::Export),
+    Patch(patch::Patch),
     Report(report::Report),
     Eval(eval::Eval),
     Diff(diff::Diff),
@@ -59,10 +65,12 @@ enum Command {
 pub fn run(cli: Cli) -> Result<Exit> {
     match cli.command {
         Command::Scan(command) => command.run(),
+        Command::Merge(command) => command.run(),
         Command::Cat(command) => command.run(),
         Command::Explain(command) => command.run(),
         Command::Detect(command) => command.run(),
         Command::Export(command) => command.run(),
+        Command::Patch(command) => command.run(),
         Command::Report(command) => command.run(),
         Command::Eval(command) => command.run(),
         Command::Diff(command) => command.run(),

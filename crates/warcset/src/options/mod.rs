@@ -19,9 +19,14 @@ pub struct ThreadsArg {
 }
 
 impl ThreadsArg {
+    /// As rayon takes it: 0 is one for each core.
+    pub fn count(&self) -> usize {
+        self.threads.map_or(0, usize::from)
+    }
+
     /// Sizes the global pool.
     pub fn apply(&self) -> Result<()> {
-        let pool = rayon::ThreadPoolBuilder::new().num_threads(self.threads.map_or(0, usize::from));
+        let pool = rayon::ThreadPoolBuilder::new().num_threads(self.count());
         pool.build_global().context("cannot start threads")
     }
 }
