@@ -26,6 +26,21 @@ PYTHON = {
 }
 ICONV = ["CSN_369103", "ISO-8859-9E", "ISO-IR-111", "IBM1047"]
 ICONV += [f"IBM{page}" for page in (277, 278, 280, 284, 285, 297, 870, 871, 880)]
+# Where the source is wrong, by IBM's own tables in ICU. An empty text takes a byte out.
+CORRECTIONS = {
+    "IBM273": {0xBC: "¯"},
+    "IBM278": {0x71: "\\", 0xE0: "É"},
+    "IBM285": {0xA1: "¯"},
+    # Unassigned. A byte below 80 that a table leaves out would be read as ASCII.
+    "IBM424": dict.fromkeys(b"\x70\x72\x73\x75\x76\x77", "\ufffd"),
+    "IBM870": {0xB0: "˙"},
+    "IBM871": {0x4A: "Þ", 0xC0: "þ"},
+    "IBM875": dict.fromkeys(b"\xdc\xe1\xec\xed\xfc\xfd", ""),
+    # Gaps, filled from its successor, IBM1025.
+    "IBM880": dict(
+        zip(b"\x41\x45\x55\x64\x73\x74\x79\xa1\xc0\xd0", "\xa0єўЄ\xadЎ`~{}", strict=True)
+    ),
+}
 ROW = range(0xA1, 0xFF)
 Decode = Callable[[bytes], str]
 
@@ -54,7 +69,8 @@ def iconv(name: str) -> Decode:
 
 
 def write(name: str, decode: Decode, keys: Iterable[Iterable[int]]) -> None:
-    texts = ((key, decode(key)) for key in map(bytes, keys))
+    corrections = {bytes([byte]): text for byte, text in CORRECTIONS.get(name, {}).items()}
+    texts = ((key, corrections.get(key, decode(key))) for key in map(bytes, keys))
     lines = [
         f"{key.hex().upper()}\t{' '.join(f'{ord(c):04X}' for c in text)}\n"
         for key, text in texts
