@@ -19,7 +19,9 @@ DAMPING = 0.7
 # The share of letters that a language's text does not show.
 UNSEEN_LETTER = 2e-4
 # In Brahmic scripts these shape a cluster or allow a line break, and writers differ over them.
-ZERO_WIDTH = re.compile("(?<=[\u0900-\u0dff\u0e80-\u0eff\u1000-\u109f\u1780-\u17ff])[\u200b-\u200d]+")
+ZERO_WIDTH = re.compile(
+    "(?<=[\u0900-\u0dff\u0e80-\u0eff\u1000-\u109f\u1780-\u17ff])[\u200b-\u200d]+"
+)
 FOLDS = str.maketrans("’´İșțȘȚیک", "''işţşţيك")
 
 

@@ -1,4 +1,4 @@
-"""Fetches the pinned packages that the training text comes from, each with its registry's client."""
+"""Fetches the pinned packages of training text, each with its registry's client."""
 
 import hashlib
 import shutil

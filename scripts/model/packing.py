@@ -1,9 +1,9 @@
 """The layout of model.bin, which the charset crate's `model/file.rs` reads in place.
 
 All numbers are little-endian. After the magic come two u32: the format's version, and a hash of the
-tags and scripts in languages.tsv. Then a u32 pair (offset, size) for each section, and the sections:
-a hash table for each row of languages.tsv, one of all languages' letters, the table of ASCII
-trigrams, and the profiles of the Latin script and of the others.
+tags and scripts in languages.tsv. Then a u32 pair (offset, size) for each section, and the
+sections: a hash table for each row of languages.tsv, one of all languages' letters, the table of
+ASCII trigrams, and the profiles of the Latin script and of the others.
 """
 
 import struct

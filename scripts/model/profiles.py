@@ -1,7 +1,7 @@
 """The tables that tell a text's language, as the charset crate's `model/profiles.rs` reads them.
 
-A word's features are its trigrams and the word itself. Each is hashed to a row, which holds its cost
-in every language side by side, so that one vector addition scores all languages.
+A word's features are its trigrams and the word itself. Each is hashed to a row, which holds its
+cost in every language side by side, so that one vector addition scores all languages.
 """
 
 import math
@@ -10,7 +10,8 @@ from functools import cache
 
 import packing
 
-# Halving these cost about 1 point of accuracy on held-out texts of five words, and none on longer ones.
+# Halving these costs about 1 point of accuracy on held-out texts of five words, and none on longer
+# ones.
 LATIN_ROWS = 32768
 OTHER_ROWS = 16384
 # Held-out accuracy is level around the next two values.

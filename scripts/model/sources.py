@@ -31,7 +31,13 @@ WIKI_MARKUP = re.compile(
     r"<(code|kbd|var|samp|pre)>.*?</\1>|<[^>]*>|&#?\w+;|\$\w+|https?://\S+|''+"
     r"|\{\{[^|{}]*[|}]|\[\[[^|\]]*[|\]]|[\[\]{}|]"
 )
-MEDIAWIKI_CODES = {"kk": "kk-cyrl", "sr": "sr-ec", "sr-Latn": "sr-el", "tg": "tg-cyrl", "tt": "tt-cyrl"}
+MEDIAWIKI_CODES = {
+    "kk": "kk-cyrl",
+    "sr": "sr-ec",
+    "sr-Latn": "sr-el",
+    "tg": "tg-cyrl",
+    "tt": "tt-cyrl",
+}
 HELD_OUT_EVERY = 10
 # Everyday words whose letters were lost from the training text, which once passed through Latin-1.
 LOST_WORDS = {"cy": "dŵr tŷ sŵn gŵr gŵyl grŵp grŵpiau siŵr tŵr ŵyr ŵyl cŵn lŷn ŷd bŵer " * 6}
@@ -46,9 +52,6 @@ def fetch(cache: Path) -> None:
     packages.fetch_lingua(cache, LINGUA.values())
     packages.fetch_mediawiki(cache)
     packages.fetch_annotations(cache)
-
-
-fetch_lingua = fetch
 
 
 def crate(cache: Path, tag: str) -> Path:

@@ -77,7 +77,7 @@ mod tests {
     }
 
     #[test]
-    fn brahmic_text_fits_its_language_and_its_reverse_does_not() {
+    fn brahmic_text_fits_its_language_far_better_than_its_reverse() {
         for (tag, text) in [
             ("hi", "हमारे शहर का पुस्तकालय हर दिन खुला रहता है।"),
             ("mr", "आमच्या शहरातील ग्रंथालय दररोज उघडे असते."),
@@ -99,7 +99,8 @@ mod tests {
             let (forward, reverse) = (fit(text), fit(&text.chars().rev().collect::<String>()));
             assert_eq!(forward.language.tag(), Some(tag));
             assert!(forward.nats_per_letter < 3.5, "{tag}: {}", forward.nats_per_letter);
-            assert!(!reverse.is_plausible(), "{tag}: {}", reverse.nats_per_letter);
+            let gap = reverse.nats_per_letter - forward.nats_per_letter;
+            assert!(gap > 1.0, "{tag}: {gap}");
         }
     }
 

@@ -19,7 +19,7 @@ const LEAST_TEXT: u32 = 24;
 const SAFE_TEXT: u32 = 240;
 const SAFE_LEAD: Cost = 50 * NAT;
 /// More text than this seldom changes a close race.
-const MOST_TEXT: u32 = 1200;
+const MOST_TEXT: u32 = 800;
 /// Above this mean cost of a feature, the text is in no language of the model. Held-out prose has a
 /// median of 7.8 nats, and stays below 8.7 in 99 cases of 100.
 const DEAREST_FEATURE: Cost = 92 * NAT / 10;
@@ -42,8 +42,26 @@ impl Default for Identifier {
 }
 
 impl Identifier {
-    #[inline]
+    #[inline(always)]
     pub fn push(&mut self, character: char) {
+        match character {
+            // The commonest cases need no table.
+            'a'..='z' if self.script == Some(Script::Latn) => {
+                self.amounts[Script::Latn as usize] += 1;
+                self.latin.push(character);
+            }
+            'а'..='я' if self.script == Some(Script::Cyrl) => {
+                self.amounts[Script::Cyrl as usize] += 2;
+                self.other.push(character);
+            }
+            ' ' => self.end_word(),
+            // windows-1258 writes Vietnamese tones as marks of their own.
+            '\u{300}'..='\u{323}' => self.scores().into_iter().for_each(|s| s.combine(character)),
+            _ => self.push_any(character),
+        }
+    }
+
+    fn push_any(&mut self, character: char) {
         let Token::Letter { letter, .. } = Token::of(character) else {
             let is_in_word = character == '\u{AD}'
                 || (is_zero_width(character)
@@ -90,7 +108,7 @@ impl Identifier {
         let total: u32 = self.amounts.iter().sum();
         let is_safe = || {
             let (script, amount) = self.main_script();
-            4 * amount >= 3 * total && self.best(script).is_some_and(|best| best.1 >= SAFE_LEAD)
+            3 * amount >= 2 * total && self.best(script).is_some_and(|best| best.1 >= SAFE_LEAD)
         };
         match total >= MOST_TEXT || (total >= SAFE_TEXT && is_safe()) {
             true => ControlFlow::Break(()),

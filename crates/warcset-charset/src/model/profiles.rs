@@ -10,6 +10,7 @@ use super::{
 use crate::vector::vectorised;
 use std::sync::LazyLock;
 use strum::VariantArray;
+use unicode_normalization::UnicodeNormalization;
 
 const LANES: usize = 64;
 type Row = [u8; LANES];
@@ -20,9 +21,9 @@ const _: () = assert!(LATIN.len().is_power_of_two() && OTHER.len().is_power_of_t
 
 /// The features of a passage that count. Their costs fit 16 bits.
 const MOST_FEATURES: usize = 256;
-/// What one passage can cost a language more than its best one, so that a quotation cannot decide a
-/// page. By judgement: about what tells two related languages apart in a line of prose.
-const DEAREST_PASSAGE: u16 = 20 * NAT as u16;
+/// What a passage can cost a language more than its best one, for each feature, so that a quotation
+/// cannot decide a page. By judgement: about what tells two related languages apart.
+const FURTHEST_BEHIND: u16 = 6 * NAT as u16 / 10;
 /// A letter is in three trigrams, which overstates the evidence against a prior.
 const PRIOR_WEIGHT: Cost = 2;
 
@@ -68,7 +69,9 @@ pub(super) struct Scores {
     /// The rows of this passage's features.
     rows: [u16; MOST_FEATURES],
     count: usize,
-    /// The last two letters, or none between words.
+    /// The last letter, or a space between words. It waits for any marks that follow it.
+    last: char,
+    /// The two letters before it.
     context: u64,
     word_hash: u64,
     /// Above each passage's best lane.
@@ -83,6 +86,7 @@ impl Scores {
             table: if is_latin { LATIN } else { OTHER },
             rows: [0; _],
             count: 0,
+            last: ' ',
             context: 0,
             word_hash: 0,
             totals: [0; _],
@@ -100,23 +104,30 @@ impl Scores {
 
     #[inline(always)]
     pub fn push(&mut self, letter: char) {
+        let letter = std::mem::replace(&mut self.last, letter);
+        if letter == ' ' {
+            (self.context, self.word_hash) = (' '.into(), 0);
+            return;
+        }
         let trigram = key(self.context, letter);
-        self.context = match self.context {
-            0 => key(' '.into(), letter),
-            _ => {
-                self.add(trigram);
-                trigram & ((1 << 42) - 1)
-            }
-        };
+        if self.context != u64::from(' ') {
+            self.add(trigram);
+        }
+        self.context = trigram & ((1 << 42) - 1);
         self.word_hash = self.word_hash.wrapping_add(letter.into()).wrapping_mul(0x100_0000_01B3);
+    }
+
+    /// Composes the last letter with a mark, or drops the mark, as it does a stress accent.
+    pub fn combine(&mut self, mark: char) {
+        self.last = [self.last, mark].into_iter().nfc().next().unwrap_or(self.last);
     }
 
     #[inline(always)]
     pub fn end_word(&mut self) {
-        if self.context != 0 {
+        if self.last != ' ' {
+            self.push(' ');
             self.add(key(self.context, ' '));
             self.add(self.word_hash);
-            (self.context, self.word_hash) = (0, 0);
         }
     }
 
@@ -136,11 +147,12 @@ impl Scores {
                         *cost += u16::from(feature);
                     }
                 }
+                let limit = FURTHEST_BEHIND * count as u16;
                 let best = costs.iter().copied().fold(u16::MAX, u16::min);
                 for (lane, cost) in costs.into_iter().enumerate() {
-                    let behind = (cost - best).min(DEAREST_PASSAGE);
+                    let behind = (cost - best).min(limit);
                     self.totals[lane] = self.totals[lane].saturating_add(behind);
-                    let fits = u32::from(behind < DEAREST_PASSAGE);
+                    let fits = u32::from(behind < limit);
                     self.fitting[0][lane] += fits * u32::from(cost);
                     self.fitting[1][lane] += fits * count as u32;
                 }

@@ -1,5 +1,6 @@
 //! The text that a reader sees, and its language.
 
+mod blocks;
 mod element;
 mod html;
 mod lines;

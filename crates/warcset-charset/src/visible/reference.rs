@@ -1,6 +1,7 @@
 //! Character references in text, as the HTML Standard resolves them.
 
-use crate::{Charset, data, markup::until};
+use crate::{data, markup::until};
+use encoding_rs::WINDOWS_1252;
 use std::sync::LazyLock;
 
 const LONGEST_NAME: usize = "CounterClockwiseContourIntegral".len();
@@ -54,7 +55,9 @@ impl Reference {
         });
         let first = match code {
             0 => char::REPLACEMENT_CHARACTER,
-            0x80..0xA0 => Charset::WINDOWS_1252.single_bytes()?[code as usize],
+            0x80..0xA0 => {
+                WINDOWS_1252.decode_without_bom_handling(&[code as u8]).0.chars().next()?
+            }
             _ => char::from_u32(code).unwrap_or(char::REPLACEMENT_CHARACTER),
         };
         let length = end + usize::from(rest.get(end) == Some(&b';'));

@@ -139,6 +139,10 @@ fn a_sentence_is_enough_to_name_a_language() {
         ("es", "La biblioteca de nuestra ciudad está abierta todos los días, menos el domingo."),
         ("pl", "Biblioteka w naszym mieście jest otwarta codziennie oprócz niedzieli."),
         ("vi", "Thư viện của thành phố chúng tôi mở cửa hằng ngày, trừ chủ nhật."),
+        (
+            "vi",
+            "Thư viê\u{323}n cu\u{309}a thành phô\u{301} mơ\u{309} cư\u{309}a hă\u{300}ng ngày.",
+        ),
         ("ru", "Городская библиотека открыта каждый день, кроме воскресенья."),
         ("uk", "Міська бібліотека відчинена щодня, крім неділі."),
         ("sr", "Градска библиотека је отворена сваког дана, осим недеље."),
