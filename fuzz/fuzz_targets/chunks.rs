@@ -2,13 +2,13 @@
 #![no_main]
 
 use warcset_archive::Oddity;
-use warcset_fuzz::{PAYLOAD_LIMIT, payload};
+use warcset_fuzz::{PAYLOAD_LIMIT, served};
 
 const HEAD: &[u8] = b"HTTP/1.1 200 OK\r\nTransfer-Encoding: chunked\r\n\r\n";
 
 libfuzzer_sys::fuzz_target!(|body: &[u8]| {
     let body = &body[..body.len().min(PAYLOAD_LIMIT)];
-    let (joined, oddities) = payload(&[HEAD, body].concat());
+    let (joined, oddities) = served(&[HEAD, body].concat());
     assert!(joined.len() <= body.len());
     assert!(joined == body || !oddities.contains(&Oddity::NotChunked));
 
@@ -16,5 +16,7 @@ libfuzzer_sys::fuzz_target!(|body: &[u8]| {
     for chunk in body.split_inclusive(|&byte| byte == b';').chain([&[][..]]) {
         block.extend([format!("{:x}\r\n", chunk.len()).as_bytes(), chunk, b"\r\n"].concat());
     }
-    assert_eq!(payload(&block), (body.to_vec(), Vec::new()));
+    let (joined, oddities) = served(&block);
+    assert_eq!(joined, body);
+    assert!(!oddities.contains(&Oddity::NotChunked));
 });

@@ -1,22 +1,32 @@
 //! Named fields, as WARC headers, HTTP heads and `application/warc-fields` blocks hold them.
 
+use std::ops::Range;
+
 /// Fields in their written order. Names ignore case, and values are trimmed and unfolded.
 #[derive(Clone, Debug, Default)]
 pub struct Fields {
     text: Vec<u8>,
-    /// Where each field's name starts, its value starts, and its value ends.
-    bounds: Vec<[usize; 3]>,
+    bounds: Vec<Bounds>,
+}
+
+/// Where a field is in the text.
+#[derive(Clone, Debug)]
+struct Bounds {
+    /// `None` for a line that continues the field before it, until it is unfolded.
+    name: Option<Range<usize>>,
+    value: Range<usize>,
 }
 
 impl Fields {
+    /// With room for the fields of a usual header.
     pub(crate) fn new() -> Self {
-        Self { text: Vec::with_capacity(512), bounds: Vec::with_capacity(16) }
+        Self { text: Vec::new(), bounds: Vec::with_capacity(16) }
     }
 
     /// Reads `name: value` lines with any line ends. Other lines are passed over.
     pub fn parse(bytes: &[u8]) -> Self {
         let mut fields = Self::new();
-        lines(bytes).for_each(|line| fields.push_line(line));
+        fields.read(bytes, |_| false);
         fields
     }
 
@@ -27,13 +37,12 @@ impl Fields {
 
     /// Every value of the field `name`.
     pub fn all<'a>(&'a self, name: &str) -> impl Iterator<Item = &'a [u8]> {
-        self.bounds
-            .iter()
-            .filter(|[start, value, _]| {
-                value - start == name.len()
-                    && self.text[*start..*value].eq_ignore_ascii_case(name.as_bytes())
-            })
-            .map(|&[_, value, end]| &self.text[value..end])
+        let is_named = move |written: &Range<usize>| {
+            written.end - written.start == name.len() && is_word(&self.text[written.clone()], name)
+        };
+        let named =
+            self.bounds.iter().filter(move |field| field.name.as_ref().is_some_and(is_named));
+        named.map(|field| &self.text[field.value.clone()])
     }
 
     pub(crate) fn clear(&mut self) {
@@ -50,25 +59,71 @@ impl Fields {
     }
 
     pub(crate) fn push(&mut self, name: &[u8], value: &[u8]) {
-        let start = self.text.len();
+        let (start, middle) = (self.text.len(), self.text.len() + name.len());
         self.text.extend_from_slice(name);
         self.text.extend_from_slice(value.trim_ascii());
-        self.bounds.push([start, start + name.len(), self.text.len()]);
+        self.bounds.push(Bounds { name: Some(start..middle), value: middle..self.text.len() });
     }
 
-    pub(crate) fn push_line(&mut self, line: &[u8]) {
-        if let (Some(b' ' | b'\t'), Some([_, value, end])) = (line.first(), self.bounds.last_mut())
-        {
-            let more = line.trim_ascii();
-            if value < end && !more.is_empty() {
-                self.text.push(b' ');
+    /// Becomes the fields before the first line that `ends` them. Gives their length, and that
+    /// line. They are copied in one piece, which costs far less than a copy of each.
+    pub(crate) fn read<'a>(
+        &mut self,
+        bytes: &'a [u8],
+        ends: impl Fn(&[u8]) -> bool,
+    ) -> (usize, Option<&'a [u8]>) {
+        self.clear();
+        let (mut at, mut last, mut is_folded) = (0, None, false);
+        for line in lines(bytes) {
+            if ends(line) {
+                last = Some(line);
+                break;
             }
-            self.text.extend_from_slice(more);
-            *end = self.text.len();
-        } else if let Some(colon) = memchr::memchr(b':', line) {
-            self.push(line[..colon].trim_ascii(), &line[colon + 1..]);
+            if matches!(line[0], b' ' | b'\t') && !self.bounds.is_empty() {
+                self.bounds.push(Bounds { name: None, value: trimmed(line, at) });
+                is_folded = true;
+            } else if let Some(colon) = memchr::memchr(b':', line) {
+                let (name, value) = (&line[..colon], &line[colon + 1..]);
+                let (name, value) = (Some(trimmed(name, at)), trimmed(value, at + colon + 1));
+                self.bounds.push(Bounds { name, value });
+            }
+            at += line.len();
         }
+        self.text.extend_from_slice(&bytes[..at]);
+        if is_folded {
+            self.unfold();
+        }
+        (at, last)
     }
+
+    /// Moves each continuation up to the end of its field's value.
+    fn unfold(&mut self) {
+        let text = &mut self.text;
+        self.bounds.dedup_by(|more, Bounds { value, .. }| {
+            if more.name.is_none() && !more.value.is_empty() {
+                if value.start < value.end {
+                    text[value.end] = b' ';
+                    value.end += 1;
+                }
+                text.copy_within(more.value.clone(), value.end);
+                value.end += more.value.len();
+            }
+            more.name.is_none()
+        });
+    }
+}
+
+/// Where `bytes`, which start at `at`, are without the white space around them.
+#[inline]
+fn trimmed(bytes: &[u8], at: usize) -> Range<usize> {
+    let bytes = bytes.trim_ascii_end();
+    at + bytes.len() - bytes.trim_ascii_start().len()..at + bytes.len()
+}
+
+/// Whether `bytes` are `word` in any case. Most are in its own, which is the quicker to test.
+#[inline]
+pub(crate) fn is_word(bytes: &[u8], word: &str) -> bool {
+    bytes == word.as_bytes() || bytes.eq_ignore_ascii_case(word.as_bytes())
 }
 
 /// Lines with their line feeds. The last may lack one.
@@ -86,6 +141,7 @@ pub(crate) fn is_blank(line: &[u8]) -> bool {
     line.strip_suffix(b"\n").is_some_and(|rest| rest.iter().all(|&byte| byte == b'\r'))
 }
 
+#[inline]
 pub(crate) fn starts_with_ignoring_case(bytes: &[u8], prefix: &str) -> bool {
-    bytes.get(..prefix.len()).is_some_and(|start| start.eq_ignore_ascii_case(prefix.as_bytes()))
+    bytes.get(..prefix.len()).is_some_and(|start| is_word(start, prefix))
 }

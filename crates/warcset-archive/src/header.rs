@@ -6,11 +6,12 @@ use std::sync::LazyLock;
 
 /// Whether `bytes` start with a version line, such as `WARC/1.0`.
 pub(crate) fn has_version(bytes: &[u8]) -> bool {
-    starts_with_ignoring_case(bytes, "WARC/")
-        && lines(&bytes[5..bytes.len().min(16)]).next().is_some_and(|line| {
-            matches!(line.trim_ascii_end(), [b'0'..=b'9', b'.', minor @ ..]
+    matches!(bytes.first_chunk(), Some(b"WARC/1.0\r\n" | b"WARC/1.1\r\n"))
+        || starts_with_ignoring_case(bytes, "WARC/")
+            && lines(&bytes[5..bytes.len().min(16)]).next().is_some_and(|line| {
+                matches!(line.trim_ascii_end(), [b'0'..=b'9', b'.', minor @ ..]
                 if !minor.is_empty() && minor.iter().all(u8::is_ascii_digit))
-        })
+            })
 }
 
 /// Whether a WARC field follows the version line. Payloads can mention a version too.
@@ -21,16 +22,8 @@ pub(crate) fn is_convincing(bytes: &[u8]) -> bool {
 
 /// Reads the header that `bytes` start with, and gives its length. `None` if it has not ended.
 pub(crate) fn parse(bytes: &[u8], fields: &mut Fields) -> Option<usize> {
-    fields.clear();
-    let mut length = 0;
-    for line in lines(bytes) {
-        length += line.len();
-        if is_blank(line) {
-            return Some(length);
-        }
-        fields.push_line(line);
-    }
-    None
+    let (length, blank) = fields.read(bytes, is_blank);
+    Some(length + blank?.len())
 }
 
 /// Where the last version line in `bytes` starts.

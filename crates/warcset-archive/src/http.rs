@@ -49,22 +49,14 @@ impl HttpHead {
     /// Reads the fields after the start line.
     pub(crate) fn parse(message: &[u8]) -> (Self, &[u8]) {
         let mut head = Self { status: None, fields: Fields::new(), terminated: false };
-        let mut length = 0;
-        for line in lines(&message[..message.len().min(limits::HEADER)]) {
-            // Old servers sometimes went straight from the fields to the markup.
-            if line.starts_with(b"<") {
-                break;
-            }
-            let is_start_line = length == 0;
-            length += line.len();
-            if is_blank(line) {
-                head.terminated = true;
-                break;
-            } else if !is_start_line {
-                head.fields.push_line(line);
-            }
-        }
-        (head, &message[length..])
+        let within = &message[..message.len().min(limits::HEADER)];
+        // Old servers sometimes went straight from the fields to the markup.
+        let ends = |line: &[u8]| line.starts_with(b"<") || is_blank(line);
+        let start = lines(within).next().filter(|line| !ends(line)).map_or(0, <[u8]>::len);
+        let (length, last) = head.fields.read(&within[start..], ends);
+        let blank = last.filter(|line| is_blank(line));
+        head.terminated = blank.is_some();
+        (head, &message[start + length + blank.map_or(0, <[u8]>::len)..])
     }
 
     /// The members of a field that is a comma-separated list.

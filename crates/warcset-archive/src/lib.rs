@@ -33,6 +33,7 @@ mod damage;
 mod date;
 mod decoder;
 mod digest;
+mod extent;
 mod fields;
 mod framer;
 mod gzip;

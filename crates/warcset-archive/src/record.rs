@@ -1,6 +1,10 @@
 //! One record: its header and its block.
 
-use crate::{damage::Oddity, date, fields::Fields};
+use crate::{
+    damage::Oddity,
+    date,
+    fields::{Fields, is_word},
+};
 use std::borrow::Cow;
 
 /// The bytes of a file that hold one record and no other.
@@ -46,7 +50,7 @@ impl RecordKind {
         let written = fields.get("WARC-Type").unwrap_or_default();
         [Response, Request, Metadata, Revisit, Resource, Conversion, Warcinfo, Continuation]
             .into_iter()
-            .find(|kind| written.eq_ignore_ascii_case(kind.name().as_bytes()))
+            .find(|kind| is_word(written, kind.name()))
             .unwrap_or(Unknown)
     }
 }

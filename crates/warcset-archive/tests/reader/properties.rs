@@ -1,7 +1,7 @@
 use crate::support::*;
 use proptest::{collection::vec, prelude::*, sample::Index, test_runner::RngSeed};
 use std::sync::Arc;
-use warcset_archive::Archive;
+use warcset_archive::{Archive, Fields};
 
 /// Text, noise that fills several workers' ranges, and payloads that look like records.
 fn block() -> impl Strategy<Value = Vec<u8>> {
@@ -80,6 +80,16 @@ proptest! {
             prop_assert!(between.trim_ascii().is_empty(), "{covered}..{offset}: {:?}", reading.damage);
             covered = covered.max((offset + length) as usize);
         }
+    }
+
+    #[test]
+    fn folding_a_value_anywhere_changes_nothing(
+        words in vec(("[!-~]{1,9}", " |\r?\n[ \t]{1,3}|\n \n\t|\nno colon\n "), 1..6),
+    ) {
+        let folded: String = words.iter().map(|(word, fold)| format!("{fold}{word}")).collect();
+        let fields = Fields::parse(format!("A:{folded}\nB: b").as_bytes());
+        let value = Vec::from_iter(words.iter().map(|(word, _)| &**word)).join(" ");
+        prop_assert_eq!((fields.get("a"), fields.get("b")), (Some(value.as_bytes()), Some(&b"b"[..])));
     }
 
     #[test]

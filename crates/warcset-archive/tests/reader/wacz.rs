@@ -168,3 +168,17 @@ fn a_failing_source_is_not_a_damaged_directory() {
     let error = Archive::open(Arc::new(Metered::new(file, 50_000))).err().unwrap();
     assert_eq!(error.kind(), ErrorKind::TimedOut);
 }
+
+#[test]
+fn a_missing_temporary_folder_is_named() {
+    const NAME: &str = "wacz::a_missing_temporary_folder_is_named";
+    if std::env::temp_dir().exists() {
+        // Only a process of its own can have another TMPDIR.
+        let mut again = std::process::Command::new(std::env::current_exe().unwrap());
+        let output = again.args(["--exact", NAME]).env("TMPDIR", "/no/such").output().unwrap();
+        return assert!(String::from_utf8_lossy(&output.stdout).contains("ok. 1 passed"));
+    }
+    let error = Archive::open(Arc::new(deflated_zip(&[("a.warc", resource("a"))]))).err().unwrap();
+    assert_eq!(error.kind(), ErrorKind::Other);
+    assert!(error.to_string().starts_with("cannot unpack a.warc in /no/such: "), "{error}");
+}
