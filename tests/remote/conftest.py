@@ -16,18 +16,25 @@ from remote_support import KEY, SECRET
 
 @pytest.fixture
 def server():
-    server = FaultyServer()
-    yield server
-    server.stop()
+    with FaultyServer() as server:
+        yield server
+
+
+@pytest.fixture
+def other():
+    """A second host."""
+    with FaultyServer() as server:
+        yield server
 
 
 @pytest.fixture(autouse=True)
 def environment(monkeypatch, server):
     """No test has the developer's credentials, or can reach AWS or a real metadata service."""
     for name in list(os.environ):
-        if name.startswith("AWS_") or name.lower().endswith("_proxy"):
+        if name.startswith(("AWS_", "SSL_CERT_")) or name.lower().endswith("_proxy"):
             monkeypatch.delenv(name)
     monkeypatch.setenv("AWS_ENDPOINT_URL", server.url)
+    monkeypatch.setenv("AWS_ENDPOINT_URL_STS", server.url)
     monkeypatch.setenv("AWS_METADATA_ENDPOINT", server.url)
     monkeypatch.setenv("AWS_EC2_METADATA_DISABLED", "true")
 

@@ -23,6 +23,11 @@ def record(number, body, kind="text/html"):
     return head.encode() + body + b"\r\n\r\n"
 
 
+def small_archives(count):
+    """What `FaultyServer.urls` names."""
+    return {f"{number:03}.warc": record(number, b"x") for number in range(count)}
+
+
 def large_archive(kind="text/html"):
     """40 MB, which is more than is cached, with a page after each image."""
     noise = random.Random(1)

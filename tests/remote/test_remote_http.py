@@ -7,13 +7,13 @@ from remote_support import SAMPLE, large_archive, local_rows, record, rows, scan
 
 FILES = {"large.warc": large_archive(), "sample.warc.gz": SAMPLE}
 PASSING = {
-    "none": lambda number, offset: None,
-    "429 and 503": lambda number, offset: {1: 429, 3: 503, 6: 500}.get(number % 9),
-    "every body dropped": lambda number, offset: "drop",
-    "stall": lambda number, offset: "stall" if number == 6 else None,
-    "no ranges": lambda number, offset: "no ranges",
-    "ranges ignored at times": lambda number, offset: "no ranges" if number % 5 == 0 else None,
-    "no length": lambda number, offset: "no length",
+    "none": lambda request: None,
+    "429 and 503": lambda request: {1: 429, 3: 503, 6: 500}.get(request.number),
+    "every body dropped": lambda request: "drop",
+    "stall": lambda request: "stall" if request.number == 6 else None,
+    "no ranges": lambda request: "no ranges",
+    "ranges ignored at times": lambda request: "no ranges" if request.number % 5 == 0 else None,
+    "no length": lambda request: "no length",
 }
 
 
@@ -41,13 +41,13 @@ def test_bytes_are_fetched_once(server, tmp_path, threads, fault):
     scan(f"{server.url}/large.warc", "-o", tmp_path, "-j", threads)
     assert server.sent < 1.15 * len(archive)
     # With more threads, the number of requests depends on how they are scheduled.
-    assert fault or threads > 1 or len(server.requests) < 40
+    assert fault or threads > 1 or len(server.requests) <= 8
 
 
 @pytest.mark.parametrize("fault, cause", [(503, "HTTP 503"), ("change", "changed"), (404, "404")])
 def test_a_fault_in_mid_file_fails_the_input_until_the_next_run(server, tmp_path, fault, cause):
     server.files = FILES
-    server.fault = lambda number, offset: fault if offset > 20_000_000 else None
+    server.fault = lambda request: fault if request.start > 15_000_000 else "drop"
     flags = [f"{server.url}/large.warc", "-o", tmp_path, "--retries=1"]
     assert scan(*flags, code=3)["failed"] == 1
     [problem] = rows(tmp_path, "problems")
@@ -76,7 +76,7 @@ def test_secrets_stay_out_and_an_expired_url_keeps_its_rows(server, tmp_path):
     url = server.url.replace("//", "//HUSH:HUSH@") + "/{}?X-Amz-Signature=HUSH{}"
     urls = [url.format("sample.warc.gz", 1), url.format("missing.warc", 1)]
     done = warcset("scan", *urls, "-o", tmp_path, code=3)
-    assert all(path.endswith("=HUSH1") for path, _ in server.requests)
+    assert all(request.path.endswith("=HUSH1") for request in server.requests)
     tables = [rows(tmp_path, table) for table in ("records", "stats", "problems", "inputs")]
     assert "HUSH" not in f"{tables} {done.stdout} {done.stderr}"
     assert scan(url.format("sample.warc.gz", 2), "-o", tmp_path)["skipped"] == 1
@@ -108,4 +108,4 @@ def test_the_metadata_service_is_asked_only_on_request(server, tmp_path):
     assert "--no-sign-request" in warcset("scan", *flags, code=2).stderr
     assert server.requests == []
     warcset("scan", *flags, "--instance-metadata", code=3)
-    assert server.requests[0][0] == "/latest/api/token"
+    assert server.requests[0].path == "/latest/api/token"

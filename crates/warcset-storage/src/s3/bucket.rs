@@ -85,8 +85,13 @@ impl Bucket {
         sent: usize,
         request: impl Fn(Arc<Connection>) -> F,
     ) -> Result<T> {
-        let network = &self.network;
-        let ask = |to| network.hosts.ask(&self.host, network.timed(sent, request(to)));
+        let (network, request) = (&self.network, &request);
+        let ask = |to: Arc<Connection>| {
+            network.hosts.ask(&self.host, async move {
+                network.timed(0, to.sign_in()).await?;
+                network.timed(sent, request(to)).await
+            })
+        };
         let connection = lock(&self.connection).clone();
         let moved = match ask(connection.clone()).await {
             Err(Fault { region: Some(region), .. }) if *region != connection.region => {

@@ -43,6 +43,20 @@ impl Connection {
         Self::new(settings, &self.bucket)
     }
 
+    /// Fetches credentials if they are due, so that their faults are told from the bucket's.
+    pub async fn sign_in(&self) -> Result<()> {
+        if self.settings.is_on(Key::SkipSignature) {
+            return Ok(());
+        }
+        self.store.credentials().get_credential().await.map(drop).map_err(|error| {
+            let mut fault = Fault::from(error);
+            fault.message.insert_str(0, "cannot get credentials: ");
+            // Their 404 must not pass for a missing object.
+            fault.status = fault.status.filter(|_| !fault.is_missing());
+            fault
+        })
+    }
+
     /// The bucket's URL, as object_store makes it.
     fn url(&self) -> String {
         let Self { settings, bucket, region, .. } = self;

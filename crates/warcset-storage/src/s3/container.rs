@@ -111,8 +111,6 @@ impl CredentialProvider for ContainerCredentials {
         }
         let fetched = self.fetch().await.map_err(|mut fault| {
             fault.message.insert_str(0, &format!("{URI}: "));
-            // The endpoint's 404 must not pass for a missing object.
-            fault.status.take_if(|status| matches!(status.as_u16(), 404 | 410));
             object_store::Error::Generic { store: "S3", source: fault.into() }
         })?;
         Ok(cached.insert(fetched).0.clone())
