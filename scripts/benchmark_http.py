@@ -34,8 +34,13 @@ def serve(archive: Path) -> ThreadingHTTPServer:
             self.send_header("Content-Range", f"bytes {first}-{last}/{size}")
             self.send_header("Content-Length", str(last - first + 1))
             self.end_headers()
-            with archive.open("rb") as file, contextlib.suppress(ConnectionError):
+            with archive.open("rb") as file:
                 self.connection.sendfile(file, first, last - first + 1)
+
+        def handle(self) -> None:
+            # A scan hangs up on a stream that it no longer needs.
+            with contextlib.suppress(ConnectionError):
+                super().handle()
 
     class Server(ThreadingHTTPServer):
         request_queue_size = 128

@@ -33,7 +33,9 @@ def listing(*keys):
         "<Contents><Key>{}</Key><LastModified>2020-01-01T00:00:00.000Z</LastModified>"
         f"<ETag>&quot;{zlib.crc32(ARCHIVE)}&quot;</ETag><Size>{len(ARCHIVE)}</Size></Contents>"
     )
-    return Reply(200, body=f"<ListBucketResult>{''.join(map(entry.format, keys))}</ListBucketResult>")
+    return Reply(
+        200, body=f"<ListBucketResult>{''.join(map(entry.format, keys))}</ListBucketResult>"
+    )
 
 
 def signer(request):
@@ -138,7 +140,7 @@ def test_a_credentials_endpoints_404_is_no_vanished_input(other, keys, tmp_path,
     monkeypatch.delenv("AWS_ACCESS_KEY_ID")
     monkeypatch.delenv("AWS_SECRET_ACCESS_KEY")
     monkeypatch.setenv("AWS_CONTAINER_CREDENTIALS_FULL_URI", other.url)
-    assert "FULL_URI: HTTP 404" in warcset("prune", tmp_path, "--yes", code=3).stderr
+    assert "cannot get credentials" in warcset("prune", tmp_path, "--yes", code=3).stderr
     assert len(rows(tmp_path)) == 1
 
 

@@ -82,3 +82,10 @@ def test_credentials(s3, bucket, tmp_path, monkeypatch):
     assert (
         "1 capture" in warcset("report", "s3://public/out", "--no-sign-request", "-o", page).stdout
     )
+
+
+def test_a_listing_is_signed_whatever_its_prefix_holds(s3, bucket, tmp_path):
+    prefix = f"{bucket}/a b+%20é&=~"
+    put(s3, prefix, {"<a> &.warc": record(0, b"x")})
+    assert scan(f"s3://{prefix}/", "-o", tmp_path)["complete"] == 1
+    assert rows(tmp_path)[0]["warc_filename"] == f"s3://{prefix}/<a> &.warc"

@@ -11,6 +11,8 @@ const HEADER_WORDS: [&str; 12] = [
     "archive", "file", "filename", "input", "key", "location", "name", "path", "s3", "uri", "url",
     "warc",
 ];
+/// In lines. Further down, a word such as `archive` is taken for a folder.
+const LONGEST_TITLE: usize = 3;
 /// The hexadecimal digits of an MD5, the shortest digest that manifests use.
 const SHORTEST_DIGEST: usize = 32;
 
@@ -47,12 +49,23 @@ fn starts_with(text: &str, start: &str) -> bool {
     text.get(..start.len()).is_some_and(|own| own.eq_ignore_ascii_case(start))
 }
 
-/// Less blank lines, `#` comments, and the header, quotes and empty cells of a spreadsheet.
+/// Less blank lines, `#` comments, and the title, header, quotes and empty cells of a spreadsheet.
 pub(super) fn entries(text: &str, exists: impl Fn(&str) -> bool) -> io::Result<Vec<Entry>> {
     let mut entries = Vec::new();
     for (line, text) in (1..).zip(text.lines().flat_map(|line| line.split('\r'))) {
         let text = unquote(text);
-        if text.is_empty() || entries.is_empty() && is_header(&text) && !exists(&text) {
+        if text.is_empty() || text.starts_with("```") {
+            continue;
+        }
+        // What stands above a header is a title, unless it could be an input.
+        let is_prose =
+            |text: &str| !is_archive_name(text) && !text.contains("://") && !exists(text);
+        if entries.len() <= LONGEST_TITLE
+            && is_header(&text)
+            && is_prose(&text)
+            && entries.iter().all(|above: &Entry| is_prose(&above.text))
+        {
+            entries.clear();
             continue;
         }
         match flaw(&text) {

@@ -73,6 +73,7 @@ fn odd_names_are_still_names() {
         assert_eq!(read(format!("warc_filename\n{name}")).unwrap(), [name]);
         assert_eq!(read(name).unwrap(), [name]);
     }
+    assert_eq!(read("Crawls, 26/12\n\nFile name\na.warc\narchive").unwrap(), ["a.warc", "archive"]);
 }
 
 #[test]

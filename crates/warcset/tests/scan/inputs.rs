@@ -156,3 +156,37 @@ fn a_wacz_is_one_input_and_its_rows_name_their_member() {
     sandbox.run("cat a.wacz --url http://a.example/1").exits(0).prints(RUSSIAN);
     sandbox.run("cat a.wacz#other.warc --index 0").exits(2).warns(name);
 }
+
+#[test]
+fn a_dangling_link_fails_until_its_folder_is_back() {
+    let sandbox = Sandbox::new();
+    sandbox.write("in/a.warc.gz", archive(1));
+    for name in ["in/mount", "in/.#editor"] {
+        std::os::unix::fs::symlink("../disk", sandbox.path(name)).unwrap();
+    }
+    sandbox.run("scan in -o out").exits(3).warns("in/mount: failed: a link to ../disk");
+    assert_eq!(statuses(&sandbox), ["in/a.warc.gz complete", "in/mount failed"]);
+    sandbox.write("disk/b.warc.gz", archive(1));
+    sandbox.run("scan in -o out").exits(0);
+    assert_eq!(statuses(&sandbox), ["in/a.warc.gz complete", "in/mount/b.warc.gz complete"]);
+    assert!(sandbox.table::<ProblemRow>("out").is_empty());
+}
+
+#[test]
+fn an_index_gives_each_file_that_it_names_once() {
+    let sandbox = Sandbox::new();
+    sandbox.write("data/a.warc.gz", archive(2));
+    let line = |file| format!("example,a)/ 20040506070809 {{\"filename\": \"{file}\"}}\n");
+    let blocks = [line("a.warc.gz").repeat(5000), line("gone.warc.gz")];
+    sandbox.write("index.cdxj.gz", blocks.map(|block| gzip(block.as_bytes())).concat());
+    sandbox.run("scan --inputs-from index.cdxj.gz --base data -o out").exits(3);
+    assert_eq!(statuses(&sandbox), ["a.warc.gz complete", "gone.warc.gz failed"]);
+}
+
+#[test]
+fn a_line_with_two_columns_is_refused_by_its_number() {
+    let sandbox = Sandbox::new();
+    sandbox.write("list", "# Tonight\r\na.warc.gz\r\nb.warc.gz,1024\r\n");
+    sandbox.run("scan --inputs-from list -o out").exits(2).warns("list: line 3: not one path");
+    assert!(!sandbox.path("out").exists());
+}
