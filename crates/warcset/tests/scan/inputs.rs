@@ -132,11 +132,13 @@ fn a_listed_input_that_has_vanished_keeps_its_tables() {
     assert_eq!(sandbox.records("out").len(), 2);
 }
 
-/// A ZIP of one stored file. Its checksum is left out, as only its directory is used.
+/// A ZIP of one stored file.
 fn zip(name: &str, data: &[u8]) -> Vec<u8> {
     let (size, length) = ((data.len() as u32).to_le_bytes(), (name.len() as u32).to_le_bytes());
-    let common =
-        [&[10, 0, 0, 0, 0, 0, 0, 0, 33, 0, 0, 0, 0, 0][..], &size, &size, &length].concat();
+    let mut crc = flate2::Crc::new();
+    crc.update(data);
+    let crc = crc.sum().to_le_bytes();
+    let common = [&[10, 0, 0, 0, 0, 0, 0, 0, 33, 0][..], &crc, &size, &size, &length].concat();
     let file = [b"PK\x03\x04", &*common, name.as_bytes(), data].concat();
     let entry = [&b"PK\x01\x02\x0A\0"[..], &common, &[0; 14], name.as_bytes()].concat();
     let sizes = [entry.len(), file.len()].map(|size| (size as u32).to_le_bytes()).concat();
