@@ -205,7 +205,9 @@ def main() -> int:
             binary = ship(spark, arguments.binary, folder)
             overrides = arguments.overrides and ship(spark, arguments.overrides, folder)
             words = ["scan", f"--output={arguments.output}", *arguments.shared, *arguments.flags]
-            totals = scan(spark, Command(binary, overrides, words), entries, arguments.batch)
+            # To a scan they are a setting, so each edit would redo every input.
+            command = Command(binary, None if arguments.merge else overrides, words)
+            totals = scan(spark, command, entries, arguments.batch)
             if arguments.merge:
                 words = ["merge", arguments.output, f"--output={arguments.merge}"]
                 command = Command(binary, overrides, [*words, *arguments.shared])

@@ -24,12 +24,13 @@ def test_scan_resume_change_and_prune(s3, bucket, tmp_path):
     assert rows(out, filesystem=s3) == local_rows(tmp_path, files)
     assert scan(*flags)["skipped"] == 2
 
-    for content, code, status in [(b"junk", 3, "failed"), (record(0, b"new"), 0, "complete")]:
+    # A read that fails leaves the earlier rows.
+    for content, code, captures in [(b"junk", 3, 400), (record(0, b"new"), 0, 1)]:
         put(s3, f"{bucket}/in", {"large.warc": content})
         assert scan(*flags, code=code)["skipped"] == 1
-        assert rows(out, "inputs", s3)[1]["status"] == status
+        assert rows(out, "inputs", s3)[1]["captures"] == captures
         own = [row for row in rows(out, filesystem=s3) if row["warc_filename"] == "large.warc"]
-        assert (len(own), len(rows(out, "problems", s3))) == ((0, 1) if code else (1, 0))
+        assert (len(own), len(rows(out, "problems", s3))) == (captures, 0)
     assert warcset("cat", "large.warc", "--base", base, "--offset=0").stdout == "new"
 
     s3.delete_file(f"{bucket}/in/a b+%20é#.warc.gz")

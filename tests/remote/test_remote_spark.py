@@ -70,23 +70,24 @@ def test_a_second_submit_scans_what_failed_and_merges_in_shards(server, s3, buck
     }
     names, out = [*server.files, "late.warc"], f"s3://{bucket}/out"
     Path("rules.csv").write_text("url,charset\nhttp://example.org/0,IBM866\n")
-    passed_on = ["--text", "--overrides", "rules.csv"]
-    counts, log = finish(submit(names, server.url, out, passed_on=passed_on), 3)
+    counts, log = finish(submit(names, server.url, out, passed_on=["--text"]), 3)
     assert (counts["complete"], counts["damaged"], counts["failed"]) == (2, 1, 1)
     assert "failed: late.warc: HTTP 404" in log
 
     server.files["late.warc"] = record(0, b"x" * 99)[:-50]
     index = [f'a)/ 20040506070809 {{"filename": "{name}"}}' for name in names * 3]
     sharded = ["--merge", f"s3://{bucket}/merged", "--shards=3"]
+    passed_on = ["--text", "--overrides", "rules.csv"]
     counts, _ = finish(submit(index, server.url, out, sharded, passed_on), 0)
     assert (counts["damaged"], counts["skipped"]) == (1, 3)
     marks = rows(f"{bucket}/out", "inputs", s3)
     assert len(marks) == 4
     captures = sum(mark["captures"] for mark in marks)
     assert len(rows(f"{bucket}/out", filesystem=s3)) == counts["merge"]["captures"] == captures
-    assert "рс" in [row["text"] for row in rows(f"{bucket}/out", "text", s3)]
+    assert "b.warc" in [row["warc_filename"] for row in rows(f"{bucket}/out", "text", s3)]
     warcset("merge", out, "-o", tmp_path / "whole", "--overrides=rules.csv")
     assert rows(f"{bucket}/merged", filesystem=s3) == rows(tmp_path / "whole")
+    assert "override" in [row["charset_source"] for row in rows(tmp_path / "whole")]
     assert len(s3.get_file_info(FileSelector(f"{bucket}/merged/records"))) == 3
 
 

@@ -1,8 +1,6 @@
 //! Inputs: finding them, naming them and opening them.
 
 pub use crate::list::is_archive_name;
-#[allow(unused_imports)]
-pub(crate) use crate::location::text;
 
 use crate::{
     error::{Error, Result},

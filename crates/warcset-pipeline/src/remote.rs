@@ -1,9 +1,9 @@
 //! The storage crate as the pipeline uses it, and the process's default [`Storage`].
 
-pub(crate) use warcset_storage::{Address, Bucket, Fault, Head, Object, Result};
+pub(crate) use warcset_storage::{
+    Address, Bucket, Fault, Head, Object, PutMode, Result, UpdateVersion,
+};
 pub use warcset_storage::{Logins, Options as StorageOptions, Storage};
-#[allow(unused_imports)]
-pub(crate) use warcset_storage::{PutMode, UpdateVersion};
 
 use std::{sync::LazyLock, time::Duration};
 
@@ -11,10 +11,6 @@ use std::{sync::LazyLock, time::Duration};
 pub(crate) fn default_storage() -> &'static Storage {
     static DEFAULT: LazyLock<Storage> = LazyLock::new(Storage::default);
     &DEFAULT
-}
-
-pub(crate) fn wait<T>(requests: impl Future<Output = Result<T>>) -> Result<T> {
-    default_storage().wait(requests)
 }
 
 /// The options of the process's default [`Storage`], which [`Location::new`] uses.

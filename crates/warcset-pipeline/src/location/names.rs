@@ -1,10 +1,7 @@
 //! From a location to its name in the tables, and back.
 
 use super::{Location, Target};
-use crate::{
-    error::Result,
-    remote::{Storage, default_storage},
-};
+use crate::{error::Result, remote::Storage};
 use std::{
     ffi::{OsStr, OsString},
     fmt,
@@ -66,11 +63,6 @@ impl Location {
         }
     }
 
-    /// As [`of_name_in`](Self::of_name_in), by the base's storage or else the process's default.
-    pub(crate) fn of_name(name: &OsStr, base: Option<&Self>) -> Result<Self> {
-        Self::of_name_in(name, base, base.map_or(default_storage(), Self::storage))
-    }
-
     /// The location that a name in a table stands for.
     pub(crate) fn of_name_in(name: &OsStr, base: Option<&Self>, storage: &Storage) -> Result<Self> {
         let own = Self::with_storage(name, storage)?;
@@ -100,7 +92,6 @@ impl Location {
 
     /// Whether what [`absolute`](Self::absolute) gave is a folder that can be searched now. Only
     /// one that could not be is ever an input.
-    #[allow(dead_code)]
     pub(crate) fn is_readable_folder(absolute: &str) -> bool {
         [absolute.into(), decoded(absolute.as_ref())]
             .iter()
@@ -123,7 +114,7 @@ mod tests {
         let base = Location::new(base).unwrap();
         let location = Location::of_entry(entry.as_ref(), Some(&base), base.storage()).unwrap();
         let name = location.name(Some(&base));
-        let again = Location::of_name(name.as_ref(), Some(&base)).unwrap();
+        let again = Location::of_name_in(name.as_ref(), Some(&base), base.storage()).unwrap();
         assert_eq!(again.to_string(), location.to_string());
         (name, location.to_string())
     }

@@ -8,7 +8,7 @@ use std::{
     sync::OnceLock,
     time::Duration,
 };
-use warcset_pipeline::{Access, Error, Inputs, Location, Logins, Result, Storage, StorageOptions};
+use warcset_pipeline::{Error, Inputs, Location, Logins, Result, Storage, StorageOptions};
 
 const REMOTE: &str = "HTTP and S3";
 
@@ -51,15 +51,6 @@ impl RemoteArgs {
     pub fn location(&self, given: impl AsRef<OsStr>) -> Result<Location> {
         Location::with_storage(given, self.storage()?)
     }
-
-    #[allow(deprecated)]
-    pub fn apply(&self) {
-        let mut access = Access::DEFAULT;
-        (access.anonymous, access.instance_metadata) =
-            (self.no_sign_request, self.instance_metadata);
-        (access.retries, access.timeout) = (self.retries, Duration::from_secs(self.timeout));
-        access.apply();
-    }
 }
 
 fn logins(path: &Path) -> Result<Logins> {
@@ -94,7 +85,6 @@ impl InputArgs {
     }
 
     pub fn find(&self) -> anyhow::Result<Inputs> {
-        self.remote.apply();
         let base = self.base.as_ref().map(|base| self.location(base)).transpose()?;
         let mut inputs = Inputs::with_storage(base, self.storage()?);
         // The list is first, so that a bad line is found before any request for an input.
