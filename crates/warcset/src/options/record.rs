@@ -6,7 +6,10 @@ use clap::{ArgGroup, Args};
 use jiff::{ToSpan, civil::DateTime, tz::Offset};
 use std::{ffi::OsString, io, ops::RangeInclusive, path::Path, sync::Arc};
 use warcset_archive::{Archive, FileSource};
-use warcset_pipeline::{Error, Selector, Settings, is_archive_name, lookup, read::Capture};
+use warcset_pipeline::{
+    Collection, Error, Location, Output, Selector, Settings, is_archive_name, lookup_in,
+    parse_period, read::Capture,
+};
 use warcset_study::PlainFile;
 
 /// One record of an archive or a collection, or a plain file.
@@ -58,40 +61,33 @@ impl RecordArgs {
         settings: &Settings,
         needs_context: impl FnOnce(&Capture) -> bool,
     ) -> Result<Selected> {
-        let location = self.remote.location(&self.archive)?;
-        let usage = |cause: &dyn std::fmt::Display| Error::Usage(format!("{location}: {cause}"));
+        let source = self.remote.location(&self.archive)?;
+        let usage = |cause: &str| Error::Usage(format!("{source}: {cause}"));
         let by_position = self.index.map(Selector::Index).or(self.offset.map(Selector::Offset));
-        let needs_archive = by_position.is_some() || self.at.is_some();
-        if self.archive == "-" {
-            if needs_archive {
-                return Err(usage(&"stdin is read as a plain file; name an archive").into());
-            }
-            let file =
-                PlainFile::read(io::stdin().lock(), settings).map_err(Error::read("stdin"))?;
-            return Ok(self.decide(&file, settings));
+        let may_be_plain = by_position.is_none() && self.at.is_none();
+        if may_be_plain && let Some(file) = self.plain_file(&source, settings)? {
+            let capture = file.decide(self.url.as_deref(), self.content_type.as_deref(), settings);
+            return Ok(Selected { capture, name: source.to_string(), index: None });
+        } else if self.archive == "-" {
+            return Err(usage("stdin is read as a plain file; name an archive").into());
         }
-        if let Some(path) = location.path().filter(|_| !needs_archive) {
-            // With a URL alone, this may be a warc_filename that only --base leads to.
-            if self.url.is_none() || self.content_type.is_some() {
-                let is_member = self.content_type.is_none() && location.to_string().contains('#');
-                path.metadata().map(drop).or_else(|error| {
-                    match is_member || self.base.is_some() {
-                        true => Ok(()),
-                        false => Err(usage(&error)),
-                    }
-                })?;
-            }
-            if self.content_type.is_some() || is_plain_file(path) {
-                return Ok(self.decide(&PlainFile::open(path, settings)?, settings));
-            }
-        } else if self.content_type.is_some() {
-            return Err(usage(&"--content-type is for a local plain file").into());
+        let base = self.base.as_ref().map(|base| self.remote.location(base)).transpose()?;
+        if Collection::is_named_by(&source) {
+            let url = self.url.as_deref().ok_or_else(|| usage("name a capture with --url"))?;
+            let collection = Collection::open(Output::existing(source.clone())?, base)?;
+            let capture = collection.find(url, self.at.as_ref(), settings)?;
+            let (name, index) = (capture.warc_filename().into(), Some(capture.position().index));
+            return Ok(Selected { capture, name, index });
+        } else if source.path().is_some_and(Path::is_dir) {
+            return Err(usage("a folder, but not the output of a scan or a merge").into());
         }
         let by_url = self.url.clone().map(|url| Selector::Url(url, self.at.clone()));
-        let selector = by_position.or(by_url).ok_or_else(|| usage(&NO_SELECTOR))?;
-        let base = self.base.as_ref().map(|base| self.remote.location(base)).transpose()?;
+        let selector = (by_position.or(by_url))
+            .ok_or_else(|| usage("name a record with --index, --offset or --url"))?;
         let find = |alone| -> Result<Selected> {
-            let found = lookup(&self.archive, base.as_ref(), &selector, settings, alone)?;
+            let storage = source.storage();
+            let found =
+                lookup_in(&self.archive, base.as_ref(), storage, &selector, settings, alone)?;
             let capture = found.capture(settings);
             Ok(Selected { capture, name: found.warc_filename, index: found.index })
         };
@@ -99,13 +95,31 @@ impl RecordArgs {
         if self.alone || !needs_context(&lone.capture) { Ok(lone) } else { find(false) }
     }
 
-    fn decide(&self, file: &PlainFile, settings: &Settings) -> Selected {
-        let capture = file.decide(self.url.as_deref(), self.content_type.as_deref(), settings);
-        Selected { capture, name: self.archive.to_string_lossy().into(), index: None }
+    /// `None` if the source is to be read as an archive or as tables.
+    fn plain_file(
+        &self,
+        source: &Location,
+        settings: &Settings,
+    ) -> Result<Option<PlainFile>, Error> {
+        let usage = |cause: &str| Err(Error::Usage(format!("{source}: {cause}")));
+        let has_type = self.content_type.is_some();
+        // Only a search tells whether --base or a WACZ has what is not here.
+        let may_be_elsewhere = self.base.is_some() || source.to_string().contains('#');
+        match source.path().map(|path| (path, path.metadata())) {
+            _ if self.archive == "-" => PlainFile::read(io::stdin().lock(), settings)
+                .map(Some)
+                .map_err(Error::read("stdin")),
+            Some((path, Ok(_))) if has_type || is_plain_file(path) => {
+                PlainFile::open(path, settings).map(Some)
+            }
+            Some((_, Err(error))) if has_type || (self.url.is_none() && !may_be_elsewhere) => {
+                usage(&error.to_string())
+            }
+            None if has_type => usage("--content-type is for a local plain file"),
+            _ => Ok(None),
+        }
     }
 }
-
-const NO_SELECTOR: &str = "name a record with --index, --offset or --url";
 
 /// What is named as an archive is one, however damaged.
 fn is_plain_file(path: &Path) -> bool {
@@ -113,16 +127,24 @@ fn is_plain_file(path: &Path) -> bool {
         return false;
     } else if !path.is_file() {
         // A pipe can be read only once.
-        return path.exists();
+        return true;
     }
     let archive = FileSource::open(path).and_then(|source| Archive::open(Arc::new(source)));
     archive.is_err_and(|error| error.kind() == io::ErrorKind::InvalidData)
 }
 
-/// The period that a prefix of a Wayback timestamp covers, in microseconds.
-fn period(digits: &str) -> Result<RangeInclusive<i64>, &'static str> {
+/// The period that a date covers, in microseconds.
+fn period(text: &str) -> Result<RangeInclusive<i64>, &'static str> {
+    match text.bytes().all(|byte| byte.is_ascii_digit()) {
+        true => timestamp_prefix(text),
+        false => parse_period(text),
+    }
+}
+
+/// The same for a Wayback timestamp that is cut anywhere: `199` is a decade.
+fn timestamp_prefix(digits: &str) -> Result<RangeInclusive<i64>, &'static str> {
     const EXPECTED: &str = "expected YYYYMMDDhhmmss or a prefix of it";
-    if !(1..=14).contains(&digits.len()) || !digits.bytes().all(|byte| byte.is_ascii_digit()) {
+    if !(1..=14).contains(&digits.len()) {
         return Err(EXPECTED);
     }
     let fields = |filler: &str| {

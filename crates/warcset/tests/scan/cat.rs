@@ -47,11 +47,14 @@ fn at_picks_the_nearest_capture_and_the_default_is_the_latest() {
         ("--at 2004", "2004-12-30"),
         ("--at 200401", "2003-12-31"),
         ("--at 20110101000000", "2010-06-01"),
+        ("--at 2004-01-06", "2003-12-31"),
+        ("--at 2011-01-01T00:00:00Z", "2010-06-01"),
         ("--at 19", "2003-12-31"),
     ] {
         assert_eq!(sandbox.run(&format!("cat a --url {URL} {flag}")).exits(0).stdout, date);
     }
     sandbox.run(&format!("cat a --url {URL} --at 200413")).exits(2).warns("YYYYMMDD");
+    sandbox.run(&format!("cat a --url {URL} --at 01/02/2004")).exits(2).warns("2004-12-31");
 }
 
 #[test]
