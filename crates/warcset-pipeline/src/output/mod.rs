@@ -9,6 +9,8 @@ mod prefix;
 mod read;
 mod snapshot;
 mod store;
+#[cfg(test)]
+mod tests;
 mod upgrade;
 mod write;
 

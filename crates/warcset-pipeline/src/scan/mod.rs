@@ -8,6 +8,8 @@ mod run;
 mod summary;
 mod tables;
 mod tabulate;
+#[cfg(test)]
+mod tests;
 mod text;
 
 pub use observer::Observer;

@@ -1,8 +1,12 @@
 //! Running again and again on one output.
 
+mod losses;
+mod text;
+mod upgrade;
+
 use crate::*;
 use std::fs::{self, File};
-use warcset_tables::{InputRow, Writer};
+use warcset_tables::{InputRow, Row, Writer};
 
 fn scanned() -> Sandbox {
     let sandbox = Sandbox::new();
@@ -19,9 +23,18 @@ fn planned(sandbox: &Sandbox, flags: &str) -> Vec<String> {
     tasks.map(|task| task["reason"].as_str().unwrap().into()).collect()
 }
 
-fn marks(sandbox: &Sandbox) -> Vec<std::path::PathBuf> {
-    let entries = fs::read_dir(sandbox.path("out/inputs")).unwrap();
-    entries.map(|entry| entry.unwrap().path()).collect()
+/// All that a folder of the output holds, sorted.
+fn files(sandbox: &Sandbox, table: &str) -> Vec<std::path::PathBuf> {
+    let entries = fs::read_dir(sandbox.path("out").join(table)).unwrap();
+    let mut paths = Vec::from_iter(entries.map(|entry| entry.unwrap().path()));
+    paths.sort();
+    paths
+}
+
+fn rewrite<R: Row>(path: &std::path::Path, rows: impl IntoIterator<Item = R>) {
+    let mut writer = Writer::new(File::create(path).unwrap()).unwrap();
+    rows.into_iter().for_each(|row| writer.push(row).unwrap());
+    writer.finish().unwrap();
 }
 
 #[test]
@@ -51,12 +64,10 @@ fn only_what_has_changed_is_done_again() {
 #[test]
 fn an_older_versions_work_is_redone_only_on_request() {
     let sandbox = scanned();
-    let path = &marks(&sandbox)[0];
-    let mut mark = read_parquet::<InputRow>(path).remove(0);
-    (mark.tool_version, mark.settings) = ("0.0.9".into(), "{}".into());
-    let mut writer = Writer::new(File::create(path).unwrap()).unwrap();
-    writer.push(mark).unwrap();
-    writer.finish().unwrap();
+    let path = &files(&sandbox, "inputs")[0];
+    let mut row = read_parquet::<InputRow>(path).remove(0);
+    (row.tool_version, row.settings) = ("0.0.9".into(), "{}".into());
+    rewrite(path, [row]);
     sandbox.run("scan in -o out").exits(0).prints("An older version did 1");
     assert_eq!(planned(&sandbox, "--upgrade"), ["upgrade"]);
     sandbox.run("scan in -o out --upgrade").exits(0).prints("Scanned 1 input");
@@ -67,14 +78,16 @@ fn an_older_versions_work_is_redone_only_on_request() {
 fn what_a_crash_leaves_is_cleared_away_or_redone() {
     let sandbox = scanned();
     let clean = sandbox.records("out");
-    let marks = marks(&sandbox);
-    fs::remove_file(&marks[0]).unwrap();
-    fs::write(&marks[1], "PAR1").unwrap();
+    let inputs = files(&sandbox, "inputs");
+    fs::remove_file(&inputs[0]).unwrap();
+    fs::write(&inputs[1], "PAR1").unwrap();
     sandbox.write("out/records/.a.1234.parquet.tmp", "PAR1");
+    sandbox.write("out/.staging/.1234.parquet.tmp", "PAR1");
     sandbox.write("out/records/.notes", "someone else's");
     sandbox.run("scan in -o out").exits(0).prints("Scanned 2 inputs");
     assert_eq!(sandbox.records("out"), clean);
     assert!(!sandbox.path("out/records/.a.1234.parquet.tmp").exists());
+    assert!(files(&sandbox, ".staging").is_empty());
     assert!(sandbox.path("out/records/.notes").exists());
 }
 
@@ -88,7 +101,7 @@ fn runs_at_once_give_the_rows_of_one() {
     }
     sandbox.run("scan in -o clean").exits(0);
     assert_eq!(sandbox.records("out"), sandbox.records("clean"));
-    assert_eq!(marks(&sandbox).len(), 20);
+    assert_eq!(files(&sandbox, "inputs").len(), 20);
 }
 
 #[test]
@@ -112,23 +125,4 @@ fn a_moved_collection_is_neither_redone_nor_pruned() {
     fs::rename(sandbox.path("old"), sandbox.path("new")).unwrap();
     sandbox.run("scan new --base new -o out").exits(0).prints("Skipped 1 input");
     sandbox.run("prune out").exits(0).prints("No input has vanished");
-}
-
-#[test]
-fn the_commands_of_the_nightly_pipeline_work() {
-    for file in ["warcset.service", "crontab"] {
-        let sandbox = Sandbox::new();
-        let moved = |name: &str| {
-            let text = fs::read_to_string(repository(&format!("pipelines/nightly/{name}")));
-            text.unwrap().replace("/srv/", "srv/").replace("/etc/", "etc/")
-        };
-        sandbox.write("etc/warcset.toml", moved("warcset.toml"));
-        sandbox.write("srv/crawls/2024/a.warc.gz", archive(2));
-        let text = moved(file);
-        let command = text.lines().find_map(|line| line.split_once("/bin/warcset ")).unwrap().1;
-        let command = command.split('>').next().unwrap();
-        assert_eq!(sandbox.run(command).exits(0).json()["captures"], 2);
-        assert_eq!(sandbox.run(command).exits(0).json()["skipped"], 1);
-        assert_eq!(&*sandbox.records("srv/warcset")[0].warc_filename, "2024/a.warc.gz");
-    }
 }
