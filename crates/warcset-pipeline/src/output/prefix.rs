@@ -278,10 +278,6 @@ impl Store for Prefix {
         Ok(file)
     }
 
-    fn scratch(&self) -> io::Result<File> {
-        tempfile::tempfile()
-    }
-
     fn commit(&self, commits: Vec<Commit>) -> io::Result<()> {
         overlap(&commits, |commit| match &commit.change {
             Change::Replace { label } => self.replace(commit, label),

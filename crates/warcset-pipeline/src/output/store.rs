@@ -68,8 +68,6 @@ pub(super) trait Store: Send + Sync {
     fn open_all(&self, stem: &str) -> io::Result<Vec<(&'static str, Opener)>>;
     /// A file to write, which no reader of the table sees.
     fn stage(&self, table: &str) -> io::Result<NamedTempFile>;
-    /// An unnamed file for any other use.
-    fn scratch(&self) -> io::Result<File>;
     /// Puts files in place. After a crash, each stem is as it was, as it was to be, or not done.
     fn commit(&self, commits: Vec<Commit>) -> io::Result<()>;
     /// Commits one stem and removes others, all at once where the store can.

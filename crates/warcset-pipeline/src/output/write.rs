@@ -6,7 +6,7 @@ use super::{
     store::{Change, Commit, INPUTS, Staged, TABLES},
 };
 use crate::Result;
-use std::{fs::File, io};
+use std::io;
 use tempfile::NamedTempFile;
 use twox_hash::XxHash3_64;
 use warcset_tables::{InputRow, Layout, Reader, Row, SCHEMA_VERSION, Writer};
@@ -30,11 +30,6 @@ impl Output {
 
     pub(crate) fn finish<R: Row>(&self, writer: Writer<R, NamedTempFile>) -> Result<Staged> {
         Ok((R::TABLE, writer.finish().map_err(self.error())?))
-    }
-
-    /// An unnamed file, on the output's disk if it has one.
-    pub(crate) fn scratch(&self) -> Result<File> {
-        self.store.scratch().map_err(self.error())
     }
 
     /// Adds the `inputs` file, with a manifest that is completed from `files`.

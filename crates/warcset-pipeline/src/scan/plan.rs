@@ -124,6 +124,9 @@ fn state(input: &Input, inventory: &Inventory, settings: &Settings, redo: Redo) 
 /// The stems whose failure only says that a folder could not be searched, where this run has all
 /// that the folder holds.
 fn cleared_folders(inputs: &[Input], output: &Output, stems: &[String]) -> Result<Vec<String>> {
+    if inputs.iter().all(|input| input.location.path().is_none()) {
+        return Ok(Vec::new());
+    }
     let own: HashSet<String> = inputs.iter().map(|input| Output::stem(&input.name)).collect();
     let mut others: Vec<&String> = stems.iter().filter(|stem| !own.contains(*stem)).collect();
     if others.len() > FEW_STEMS || output.location().path().is_none() {

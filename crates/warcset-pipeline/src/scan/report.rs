@@ -42,7 +42,10 @@ pub fn scan(
 ) -> Result<ScanReport> {
     let (started, skipped_open) = (Instant::now(), inputs.still_open());
     let mut output = Output::new(output)?;
-    refuse_merged(&output, &output.stems()?)?;
+    // The plan refuses it too, which on S3 spares a listing.
+    if output.location().path().is_some() {
+        refuse_merged(&output, &output.stems()?)?;
+    }
     let upgraded = output.prepare_unless(&|| observer.should_stop())?;
     let summary = match observer.should_stop() {
         true => Summary { stopped: true, ..Summary::default() },

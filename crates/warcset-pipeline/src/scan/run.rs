@@ -5,7 +5,7 @@ use super::{
     observer::Observer,
     plan::{Plan, Reason, Task},
     summary::Summary,
-    tabulate::{Scanned, tabulate},
+    tabulate::{Lane, Scanned, tabulate},
 };
 use crate::{Output, Result, Settings, output::MOST_COMMITS};
 use rayon::prelude::*;
@@ -41,6 +41,7 @@ pub fn run(
         settings,
         observer,
         next: AtomicUsize::new(0),
+        finished_lanes: AtomicUsize::new(0),
         has_failed: AtomicBool::new(false),
         sizes: Mutex::new((known, plan.bytes())),
     };
@@ -68,10 +69,36 @@ struct Run<'a> {
     settings: &'a Settings,
     observer: &'a dyn Observer,
     next: AtomicUsize,
+    /// The threads that have found no input left.
+    finished_lanes: AtomicUsize,
     /// The output cannot be written.
     has_failed: AtomicBool,
     /// How many tasks have a known size, and the sum of those.
     sizes: Mutex<(u64, u64)>,
+}
+
+/// One input's part of a run.
+struct Turn<'a> {
+    run: &'a Run<'a>,
+    /// The bytes that the observer has yet to hear of.
+    left: u64,
+}
+
+impl Lane for Turn<'_> {
+    fn go_on(&mut self, bytes: u64) -> bool {
+        let bytes = bytes.min(self.left);
+        if bytes > 0 {
+            self.left -= bytes;
+            self.run.observer.advance(bytes);
+        }
+        !self.run.should_stop()
+    }
+
+    /// At least one for each thread that still has an input.
+    fn has_idle_threads(&self) -> bool {
+        let busy = rayon::current_num_threads() - self.run.finished_lanes.load(Relaxed);
+        2 * busy.min(self.run.tasks.len()) <= rayon::current_num_threads()
+    }
 }
 
 impl Run<'_> {
@@ -97,21 +124,15 @@ impl Run<'_> {
         {
             // Taken first, so that a file which grows meanwhile is done again by the next run.
             let stat = task.input.location.stat();
-            let mut left = task.size.unwrap_or_else(|| {
+            let left = task.size.unwrap_or_else(|| {
                 let size = stat.as_ref().map_or(0, |stat| stat.0);
                 self.learn_size(size);
                 size
             });
-            let mut go_on = |bytes: u64| {
-                if bytes.min(left) > 0 {
-                    self.observer.advance(bytes.min(left));
-                }
-                left = left.saturating_sub(bytes);
-                !self.should_stop()
-            };
-            let scanned = tabulate(&task.input, stat, self.output, self.settings, &mut go_on)?;
+            let mut turn = Turn { run: self, left };
+            let scanned = tabulate(&task.input, stat, self.output, self.settings, &mut turn)?;
             let Some(scanned) = scanned else { break };
-            go_on(u64::MAX);
+            turn.go_on(u64::MAX);
             // Any other reason will hold for the next run too.
             if scanned.commit.is_none() && task.reason == Reason::Forced {
                 self.output.ask_for_retry(&Output::stem(&task.input.name))?;
@@ -120,6 +141,7 @@ impl Run<'_> {
                 break;
             }
         }
+        self.finished_lanes.fetch_add(1, Relaxed);
         Ok(())
     }
 

@@ -7,7 +7,7 @@ use super::{
 use crate::{
     Error, Input, Output, Result, Settings, VERSION,
     output::Commit,
-    read::{Capture, Captures, Keep, Mapped, map_in_order},
+    read::{Capture, Captures, Item, Keep, Mapped, map_in_order},
 };
 use std::{
     io,
@@ -21,6 +21,8 @@ const NOT_AN_ARCHIVE: &str = "not_an_archive";
 const UNREADABLE: &str = "unreadable";
 /// A few milliseconds of small records. Large ones report progress, which asks too.
 const ITEMS_BETWEEN_POLLS: usize = 256;
+/// How often idle threads are looked for: a thousand rows dwarf a join, and take under 2 MB.
+const ITEMS_IN_A_ROUND: usize = 1024;
 
 /// Each value of `problems.kind`, with its meaning.
 pub fn problem_kinds() -> impl Iterator<Item = (&'static str, &'static str)> {
@@ -38,14 +40,21 @@ pub(super) struct Scanned {
     pub counts: Summary,
 }
 
-/// `go_on` hears how many more bytes are read. If it says to stop, the answer is `None`. Only a
-/// fault of the output is an error: one of the input is written down.
+/// What the thread that reads an input knows of the run.
+pub(super) trait Lane {
+    /// Hears how many more bytes are read, and gives false if the run is to stop.
+    fn go_on(&mut self, bytes: u64) -> bool;
+    fn has_idle_threads(&self) -> bool;
+}
+
+/// Gives `None` if it was stopped. Only a fault of the output is an error: one of the input is
+/// written down.
 pub(super) fn tabulate(
     input: &Input,
     stat: io::Result<(u64, String)>,
     output: &Output,
     settings: &Settings,
-    go_on: &mut dyn FnMut(u64) -> bool,
+    lane: &mut dyn Lane,
 ) -> Result<Option<Scanned>> {
     let (started, stem) = (Instant::now(), Output::stem(&input.name));
     let mut row = InputRow::default();
@@ -67,7 +76,7 @@ pub(super) fn tabulate(
             settings,
             &mut tables,
             output,
-            go_on,
+            lane,
         )
     });
     let bug =
@@ -126,26 +135,40 @@ fn read(
     settings: &Settings,
     tables: &mut Tables,
     output: &Output,
-    go_on: &mut dyn FnMut(u64) -> bool,
+    lane: &mut dyn Lane,
 ) -> Result<bool> {
     let mut resolved = captures.resolved();
+    let mut items = resolved.by_ref().peekable();
     let rows = |capture: Capture| Box::new((capture.text_row(settings), capture.into_row()));
-    for (number, item) in map_in_order(&mut resolved, rows).enumerate() {
-        let mut bytes = (number % ITEMS_BETWEEN_POLLS == 0).then_some(0);
-        let written = match item? {
-            Mapped::Capture(rows) => tables.capture(&rows.1, rows.0.as_ref()),
-            Mapped::Damage(name, damage) => {
-                let stretch = (damage.offset, damage.length);
-                tables.problem(name, damage.kind.name(), damage.message, stretch)
-            }
-            Mapped::Progress(more) => {
-                bytes = Some(more);
-                Ok(())
-            }
+    let alone = |item| match item {
+        Item::Capture(capture) => Mapped::Capture(rows(*capture)),
+        Item::Damage(name, damage) => Mapped::Damage(name, damage),
+        Item::Progress(bytes) => Mapped::Progress(bytes),
+    };
+    while items.peek().is_some() {
+        // Sharing takes a batch's memory, which is wasted while each thread has an input.
+        let round = items.by_ref().take(ITEMS_IN_A_ROUND);
+        let round: Box<dyn Iterator<Item = _>> = match lane.has_idle_threads() {
+            true => Box::new(map_in_order(round, rows)),
+            false => Box::new(round.map(|item| item.map(alone))),
         };
-        written.map_err(output.error())?;
-        if bytes.is_some_and(|bytes| !go_on(bytes)) {
-            return Ok(false);
+        for (number, item) in round.enumerate() {
+            let mut bytes = (number % ITEMS_BETWEEN_POLLS == 0).then_some(0);
+            let written = match item? {
+                Mapped::Capture(rows) => tables.capture(&rows.1, rows.0.as_ref()),
+                Mapped::Damage(name, damage) => {
+                    let stretch = (damage.offset, damage.length);
+                    tables.problem(name, damage.kind.name(), damage.message, stretch)
+                }
+                Mapped::Progress(more) => {
+                    bytes = Some(more);
+                    Ok(())
+                }
+            };
+            written.map_err(output.error())?;
+            if bytes.is_some_and(|bytes| !lane.go_on(bytes)) {
+                return Ok(false);
+            }
         }
     }
     tables.counts.records = resolved.records();

@@ -239,10 +239,6 @@ impl Store for Folder {
             .tempfile_in(if is_elsewhere { own } else { staging })
     }
 
-    fn scratch(&self) -> io::Result<File> {
-        tempfile::tempfile_in(self.root.join(STAGING))
-    }
-
     fn commit(&self, commits: Vec<Commit>) -> io::Result<()> {
         sync_files(&commits)?;
         let (_lock, mut due) = (self.lock()?, Vec::new());

@@ -16,7 +16,11 @@ fn each_text_has_a_row_in_the_form_that_was_asked_for() {
     let records = [
         // Only its page, which comes later, says how to read it.
         Record::response("http://a.example/s.css", "text/css", encode("p{content:'я'}", "ibm866")),
-        page("http://a.example/", "<link rel=stylesheet href=s.css><script>x</script>", "ibm866"),
+        page(
+            "http://a.example/",
+            "<meta charset=ibm866><link rel=stylesheet href=s.css><script>x</script>",
+            "ibm866",
+        ),
         Record::response("http://a.example/a.jpg", "image/jpeg", b"\xFF\xD8\xFF\xE0\0\0"),
         Record::response("http://b.example/", "text/html; charset=utf-8", format!("<p>{garbled}")),
     ];
