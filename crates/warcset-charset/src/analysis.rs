@@ -71,7 +71,7 @@ impl Text {
         self.decision.language.or(self.evidence.language.as_deref())
     }
 
-    /// Whether a link of this kind could change the browser's answer. A sheet that is not typed as
+    /// Whether a link of this kind could change the browser's answer. A sheet with another type than
     /// CSS also needs a link of its own origin, with [`in_quirks_mode`](crate::Link::in_quirks_mode).
     pub fn is_reached_by(&self, link: LinkKind) -> bool {
         self.reached_by.contains(link)

@@ -23,6 +23,8 @@ mod doctype;
 mod encoding;
 mod evidence;
 mod findings;
+#[cfg(feature = "fit")]
+pub mod fit;
 mod kind;
 mod link_kind;
 mod links;

@@ -35,6 +35,8 @@ const BREAKOUT: [&str; 24] = [
     "table",
     "ul",
 ];
+/// The elements of SVG whose content is HTML.
+const INTEGRATION_POINTS: [&str; 3] = ["foreignObject", "desc", "title"];
 const LONGEST_REFERENCE: usize = 34;
 
 static NAMED: LazyLock<Vec<[&str; 2]>> =
@@ -53,6 +55,10 @@ pub(crate) struct Tag<'a> {
 impl<'a> Tag<'a> {
     pub fn is(&self, name: &str) -> bool {
         self.name.eq_ignore_ascii_case(name.as_bytes())
+    }
+
+    pub fn is_among(&self, names: &[&str]) -> bool {
+        names.iter().any(|name| self.is(name))
     }
 
     pub fn attribute(&self, name: &str) -> Option<&'a [u8]> {
@@ -112,13 +118,15 @@ pub(crate) struct Tags<'a> {
     position: usize,
     /// How many `svg` and `math` elements are open.
     foreign_depth: usize,
+    /// Whether the innermost of them has an element open whose content is HTML.
+    in_integration_point: bool,
     /// The text before the tag that was just returned, or before the end.
     pub text: Range<usize>,
 }
 
 impl<'a> Tags<'a> {
     pub fn new(bytes: &'a [u8]) -> Self {
-        Self { bytes, position: 0, foreign_depth: 0, text: 0..0 }
+        Self { bytes, position: 0, foreign_depth: 0, in_integration_point: false, text: 0..0 }
     }
 
     /// The next tag at a place that `find` picks. It must pick comments and raw text too.
@@ -134,17 +142,32 @@ impl<'a> Tags<'a> {
         let closes_itself = self.bytes[tag.range.end - 2] == b'/';
         if tag.is("svg") || tag.is("math") {
             self.foreign_depth += usize::from(!closes_itself);
+            self.in_integration_point &= closes_itself;
             return 0;
         }
-        if self.foreign_depth > 0 && BREAKOUT.iter().any(|name| tag.is(name)) {
-            self.foreign_depth = 0;
+        let mut is_foreign = self.foreign_depth > 0 && !self.in_integration_point;
+        if is_foreign && tag.is_among(&BREAKOUT) {
+            (self.foreign_depth, is_foreign) = (0, false);
+        } else if is_foreign && !closes_itself {
+            self.in_integration_point = tag.is_among(&INTEGRATION_POINTS);
         }
         match RAW_TEXT.iter().find(|name| tag.is(name)) {
-            Some(_) if self.foreign_depth > 0 && closes_itself => 0,
-            Some(_) if self.foreign_depth > 0 => foreign_text_length(rest),
+            Some(_) if is_foreign && closes_itself => 0,
+            Some(_) if is_foreign => foreign_text_length(rest),
             Some(name) => raw_text_length(rest, name),
-            None if self.foreign_depth == 0 && tag.is("plaintext") => rest.len(),
+            None if !is_foreign && tag.is("plaintext") => rest.len(),
             None => 0,
+        }
+    }
+
+    /// Follows an end tag inside SVG or MathML.
+    fn close(&mut self, tag: &Tag) {
+        if tag.is("svg") || tag.is("math") {
+            (self.foreign_depth, self.in_integration_point) = (self.foreign_depth - 1, false);
+        } else if tag.is_among(&INTEGRATION_POINTS) {
+            self.in_integration_point = false;
+        } else if !self.in_integration_point && tag.is_among(&BREAKOUT) {
+            self.foreign_depth = 0;
         }
     }
 }
@@ -188,8 +211,8 @@ impl<'a> Iterator for Tags<'a> {
         let mut tag = Tag { name, is_end, range: start..end, attributes, content: b"" };
         if !is_end {
             tag.content = &bytes[end..end + self.open(&tag)];
-        } else if tag.is("svg") || tag.is("math") {
-            self.foreign_depth = self.foreign_depth.saturating_sub(1);
+        } else if self.foreign_depth > 0 {
+            self.close(&tag);
         }
         self.position = end + tag.content.len();
         Some(tag)

@@ -1,7 +1,7 @@
 //! The Encoding Standard's decoders, with their errors counted.
 
 use super::Output;
-use encoding_rs::{DecoderResult, Encoding};
+use encoding_rs::{DecoderResult, Encoding, ISO_2022_JP};
 
 /// Calls `visit` with each piece of text, and with the error that ends it, until that gives false.
 /// encoding_rs touches all of a string's spare room on every call, so it gets a small one.
@@ -34,7 +34,8 @@ enum Fault {
 }
 
 pub(super) fn decode(encoding: &'static Encoding, bytes: &[u8], output: &mut Output) {
-    pieces(encoding, bytes, |text, fault| {
+    let joined = (encoding == ISO_2022_JP).then(|| without_idle_escapes(bytes));
+    pieces(encoding, joined.as_deref().unwrap_or(bytes), |text, fault| {
         output.text.push_str(text);
         match fault {
             Some(Fault::Malformed) => output.malformed(),
@@ -43,6 +44,21 @@ pub(super) fn decode(encoding: &'static Encoding, bytes: &[u8], output: &mut Out
         }
         true
     });
+}
+
+/// Where pieces of ISO-2022-JP were joined, one escape sequence follows another. The standard makes
+/// that an error lest it hide markup from a filter, but its author meant nothing by it.
+fn without_idle_escapes(bytes: &[u8]) -> Vec<u8> {
+    let is_escape = |at: usize| {
+        matches!(bytes[at..], [0x1B, b'(', b'B' | b'J' | b'I', ..] | [0x1B, b'$', b'@' | b'B', ..])
+    };
+    let (mut kept, mut done) = (Vec::with_capacity(bytes.len()), 0);
+    for at in memchr::memchr_iter(0x1B, bytes).filter(|&at| is_escape(at) && is_escape(at + 3)) {
+        kept.extend_from_slice(&bytes[done..at]);
+        done = at + 3;
+    }
+    kept.extend_from_slice(&bytes[done..]);
+    kept
 }
 
 /// Whether nothing in `bytes` is malformed or cut.

@@ -72,14 +72,17 @@ enum InsertionMode {
 
 impl InsertionMode {
     fn after(self, text: &[u8], tag: &Tag) -> Self {
-        let is_among = |names: &[&str]| names.iter().any(|name| tag.is(name));
+        let is_hidden = |value: &[u8]| value.eq_ignore_ascii_case(b"hidden");
         match self {
             Self::Body | Self::Frameset => self,
             _ if !text.trim_ascii().is_empty() => Self::Body,
-            _ if tag.is_end && is_among(&["head", "body", "html", "br"]) => Self::FramesetOk,
-            _ if tag.is_end || is_among(&HEAD_ELEMENTS) => self,
+            _ if tag.is_end && tag.is_among(&["head", "body", "html", "br"]) => Self::FramesetOk,
+            _ if tag.is_end || tag.is_among(&HEAD_ELEMENTS) => self,
             _ if tag.is("frameset") => Self::Frameset,
-            _ if is_among(&BODY_ELEMENTS) => Self::Body,
+            _ if tag.is("input") && tag.attribute("type").is_some_and(is_hidden) => {
+                Self::FramesetOk
+            }
+            _ if tag.is_among(&BODY_ELEMENTS) => Self::Body,
             _ => Self::FramesetOk,
         }
     }

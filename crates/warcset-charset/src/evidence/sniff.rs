@@ -104,6 +104,9 @@ pub(crate) fn sniff(resource: &Resource, declared: Option<&MimeType>) -> Sniffed
     let is_checked =
         !resource.nosniff && APACHE_DEFAULTS.contains(&resource.content_type.unwrap_or_default());
     let is_download = typed == Kind::Binary || (is_checked && has_binary_bytes(header));
+    // Firefox shows as plain text what is malformed only after `text/`.
+    let is_malformed_text = declared.is_none()
+        && starts_with_ignoring_case(resource.content_type.unwrap_or_default(), "text/");
     let may_be_code = !resource.nosniff && kind != Kind::Binary && may_be_code(body);
     // Fetch refuses these types as scripts.
     let is_blocked = browser_type == "text/csv"
@@ -111,10 +114,13 @@ pub(crate) fn sniff(resource: &Resource, declared: Option<&MimeType>) -> Sniffed
     Sniffed {
         kind,
         mime_type: mime_type.to_owned(),
-        browser_kind: (!is_download).then_some(typed),
+        browser_kind: match is_malformed_text {
+            true => Some(Kind::Text),
+            false => (!is_download).then_some(typed),
+        },
         is_mistyped: typed == Kind::Binary && kind != Kind::Binary,
-        may_be_script: kind == Kind::Js || (may_be_code && !is_blocked && kind != Kind::Css),
-        may_be_sheet: kind == Kind::Css || (may_be_code && !matches!(kind, Kind::Js | Kind::Json)),
+        may_be_script: kind == Kind::Js || (may_be_code && !is_blocked && !body.starts_with(b"@")),
+        may_be_sheet: kind == Kind::Css || may_be_code,
     }
 }
 
@@ -128,7 +134,7 @@ fn signature(header: &[u8]) -> Option<&'static str> {
 
 fn has_binary_bytes(header: &[u8]) -> bool {
     encoding_rs::Encoding::for_bom(header).is_none()
-        && header.iter().any(|byte| matches!(byte, 0..=8 | 0x0B | 0x0E..=0x1A | 0x1C..=0x1F))
+        && header.iter().any(|byte| matches!(byte, 0..=8 | 0x0E..=0x1A | 0x1C..=0x1F))
 }
 
 fn markup_type(header: &[u8]) -> Option<&'static str> {

@@ -4,32 +4,34 @@ use super::{
     Bytes,
     hypotheses::Hypothesis,
     sample::{Piece, Sampler},
+    spelling::Speller,
 };
 use crate::{
     Charset,
-    encoding::Output,
     model::{Cost, Known, NAT, UNLIMITED, Word},
 };
 use std::ops::Range;
 
-/// A hypothesis this far behind is dropped.
+// These were set by judgement, and checked on the tuning pages.
+/// A hypothesis this far behind is dropped. No one word weighs as much.
 const WIDTH: Cost = 24 * NAT;
 /// With every other text this far behind, more words would not change the answer.
 const SETTLED: Cost = 14 * NAT;
-/// The most that one word can count against a hypothesis, and what each non-ASCII byte adds.
-/// Pages hold stray bytes, foreign names and pasted text.
+/// The same two for a label, which is only overruled on words from all over the page.
+const LABEL_WIDTH: Cost = 72 * NAT;
+const LABEL_SETTLED: Cost = 40 * NAT;
+/// What one word can count against a hypothesis, what each non-ASCII byte adds to that, and the
+/// most in all. Pages hold stray bytes, foreign names and pasted text.
 const ONE_WORD: Cost = 9 * NAT;
 const ONE_BYTE: Cost = 6;
+const HEAVIEST_WORD: Cost = 17 * NAT;
 /// A page may change to another of its encoding's languages for a word.
 const OTHER_LANGUAGE: Cost = 6 * NAT;
 /// What bytes cost in an encoding that no hypothesis knows.
 const NOISE_ASCII: Cost = 33;
 const NOISE_NON_ASCII: Cost = 62;
 const NOISE_WORD: Cost = 3 * NAT;
-/// Half a character at a cut is no error, but it is a byte that others had to explain.
-const HALF_CHARACTER: Cost = 6 * NAT;
-/// Some encodings repeat ASCII's signs above 7F, where they must not come free.
-const HIGH_ASCII: Cost = 5 * NAT;
+/// These bound the work: the draws, and the words or bytes in each after the first.
 const ROUNDS: usize = 12;
 const TELLING_WORDS: usize = 4;
 const MORE_BYTES: usize = 128;
@@ -40,6 +42,7 @@ struct DecodedPiece {
     fellows: Range<usize>,
     spelling: usize,
     extra: Cost,
+    non_prose: Cost,
 }
 
 pub(super) struct Beam {
@@ -48,11 +51,10 @@ pub(super) struct Beam {
     /// The cost of the same words as noise.
     pub noise: Cost,
     sampled: [bool; 256],
-    word: Word,
+    speller: Speller,
     /// The distinct letters that the current piece has been read as. Later ones are spare.
     spellings: Vec<(Vec<char>, Known)>,
     decodings: Vec<DecodedPiece>,
-    output: Output,
     costs: Vec<Cost>,
 }
 
@@ -62,10 +64,9 @@ impl Beam {
             alive,
             noise: 0,
             sampled: [false; 256],
-            word: Word::default(),
+            speller: Speller::default(),
             spellings: Vec::new(),
             decodings: Vec::new(),
-            output: Output::default(),
             costs: Vec::new(),
         }
     }
@@ -98,7 +99,8 @@ impl Beam {
         let (mut telling, mut needs_any) = (Vec::new(), false);
         for rivals in self.alive.chunk_by(|a, b| a.charset == b.charset) {
             let rival = rivals[0].charset;
-            let is_close = rivals.iter().any(|rival| rival.cost - leader.cost < SETTLED);
+            let settled = if rivals[0].is_labelled { LABEL_SETTLED } else { SETTLED };
+            let is_close = rivals.iter().any(|rival| rival.cost - leader.cost < settled);
             match bytes.differences(leader.charset, rival) {
                 Some(differences) => telling.extend(
                     differences.filter(|&byte| is_close || !self.sampled[usize::from(byte)]),
@@ -126,8 +128,9 @@ impl Beam {
         self.decodings.clear();
         let (mut spelt, mut start) = (0, 0);
         for fellows in self.alive.chunk_by(|a, b| a.charset == b.charset) {
-            read(fellows[0].charset, piece, &mut self.output, &mut self.word);
-            let Word { letters, extra } = &self.word;
+            let has_non_prose = fellows.iter().any(|fellow| fellow.language.is_none());
+            let non_prose = self.speller.read(fellows[0].charset, piece, has_non_prose);
+            let Word { letters, extra } = &self.speller.word;
             let same = self.spellings[..spelt].iter().position(|spelling| spelling.0 == *letters);
             let spelling = same.unwrap_or(spelt);
             if same.is_none() {
@@ -140,6 +143,7 @@ impl Beam {
                 fellows: start..start + fellows.len(),
                 spelling,
                 extra: *extra,
+                non_prose,
             });
             start += fellows.len();
         }
@@ -156,13 +160,16 @@ impl Beam {
     fn cost_decodings(&mut self, cap: Cost) {
         self.costs.resize(self.alive.len(), 0);
         let mut least = UNLIMITED;
-        for DecodedPiece { fellows, spelling, extra } in &self.decodings {
+        for DecodedPiece { fellows, spelling, extra, non_prose } in &self.decodings {
             let (letters, known) = &mut self.spellings[*spelling];
             let costs = &mut self.costs[fellows.clone()];
             let mut switched = UNLIMITED;
             for (hypothesis, cost) in self.alive[fellows.clone()].iter().zip(&mut *costs) {
                 let limit = switched.min(least + cap) - extra;
-                *cost = extra + hypothesis.language.cost_of(letters, limit, known);
+                *cost = match hypothesis.language {
+                    Some(language) => extra + language.cost_of(letters, limit, known),
+                    None => *non_prose,
+                };
                 (least, switched) = (least.min(*cost), switched.min(*cost + OTHER_LANGUAGE));
             }
             costs.iter_mut().for_each(|cost| *cost = switched.min(*cost));
@@ -172,7 +179,7 @@ impl Beam {
     fn weigh(&mut self, piece: &Piece) {
         piece.bytes.iter().for_each(|&byte| self.sampled[usize::from(byte)] = true);
         let non_ascii = piece.bytes.iter().filter(|byte| !byte.is_ascii()).count() as Cost;
-        let cap = ONE_WORD + ONE_BYTE * non_ascii;
+        let cap = (ONE_WORD + ONE_BYTE * non_ascii).min(HEAVIEST_WORD);
         self.spell(piece);
         self.cost_decodings(cap);
         let noise = NOISE_WORD
@@ -199,28 +206,31 @@ impl Beam {
             .iter_mut()
             .zip(&self.costs)
             .for_each(|(hypothesis, &cost)| hypothesis.cost += cost.min(most));
-        let limit = self.leader().cost + WIDTH;
-        self.alive.retain(|hypothesis| hypothesis.cost <= limit);
+        self.prune();
     }
-}
 
-fn read(charset: Charset, piece: &Piece, output: &mut Output, word: &mut Word) {
-    if let Some(characters) = charset.single_bytes() {
-        let text = piece.bytes.iter().map(|&byte| characters[usize::from(byte)]);
-        word.read(text.clone(), piece.is_cut);
-        let hidden_signs =
-            text.clone().zip(piece.bytes).filter(|(c, byte)| c.is_ascii() && !byte.is_ascii());
-        word.extra += hidden_signs.count() as Cost * HIGH_ASCII;
-        return word
-            .beside_digit(text.clone().find(|c| !c.is_ascii()).filter(|_| piece.is_beside_number));
+    fn prune(&mut self) {
+        let least = self.leader().cost;
+        let limit = least + WIDTH;
+        let mut kept = 0;
+        let mut start = 0;
+        while let Some(&Hypothesis { charset, is_labelled, .. }) = self.alive.get(start) {
+            let fellows = self.alive[start..].iter().take_while(|h| h.charset == charset);
+            let (end, best) = fellows
+                .fold((start, UNLIMITED), |(end, best), fellow| (end + 1, best.min(fellow.cost)));
+            let is_spared = is_labelled && best <= least + LABEL_WIDTH;
+            for at in start..end {
+                let Hypothesis { cost, language, .. } = self.alive[at];
+                // While its encoding lives, any word of a page may be no prose.
+                let stays = match language {
+                    None => is_spared || best <= limit,
+                    Some(_) => cost <= limit || (is_spared && cost <= best + OTHER_LANGUAGE),
+                };
+                self.alive[kept] = self.alive[at];
+                kept += usize::from(stays);
+            }
+            start = end;
+        }
+        self.alive.truncate(kept);
     }
-    output.text.clear();
-    output.errors = 0;
-    charset.decode_into(piece.bytes, output);
-    let is_half = piece.is_cut && output.errors == 0;
-    let whole = output.text.strip_suffix(char::REPLACEMENT_CHARACTER).filter(|_| is_half);
-    word.read(whole.unwrap_or(&output.text).chars(), piece.is_cut);
-    word.extra +=
-        whole.map_or(0, |whole| if whole.is_ascii() { 2 * HALF_CHARACTER } else { HALF_CHARACTER });
-    word.beside_digit(output.text.chars().next().filter(|_| piece.is_beside_number));
 }

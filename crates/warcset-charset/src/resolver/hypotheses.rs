@@ -1,6 +1,11 @@
 //! Pairs of an encoding and a language, and the few that byte counts leave worth weighing.
 
-use super::{Bytes, priors::Priors, sample::Piece};
+use super::{
+    Bytes,
+    priors::Priors,
+    sample::Piece,
+    weights::{self, Weight},
+};
 use crate::{
     Charset,
     model::{Cost, LANGUAGES, Language, NAT},
@@ -8,20 +13,32 @@ use crate::{
 };
 use std::sync::LazyLock;
 
-/// One rare byte must not rule an encoding out.
+// These were set by judgement. The first four trade speed against the risk of leaving the truth out.
+/// The most that one byte costs, as a rare one must not rule an encoding out.
 const DEAREST_BYTE: Cost = 13 * NAT;
+/// How far a pair's estimate may be behind the best, before what the number of bytes adds.
 const MARGIN: Cost = 16 * NAT;
+/// The single-byte pairs that are weighed, named encodings aside.
 const MOST_PAIRS: usize = 36;
-const MOST_LANGUAGES: usize = 6;
-/// For a named encoding, in a language that is not known to use it.
+/// The languages of one encoding among the better half of those, and among the rest.
+const MOST_LANGUAGES: [usize; 2] = [6, 2];
+/// What a byte costs a Latin-script language when it touches no ASCII letter, and another script
+/// when it does.
+const MISPLACED: [Cost; 2] = [NAT / 2, 3 * NAT];
+/// The rarity of a named encoding, in a language that is not known to use it.
 const UNLISTED: Cost = 2 * NAT;
-/// UTF-8 only competes when it is damaged or very short.
+/// The rarity of UTF-8, which competes only when it is damaged or very short.
 const UTF8: Cost = NAT;
+/// The rarity of DOS art without a label, beyond that of any text that is not prose.
+const DOS_ART: Cost = 3 * NAT;
 
 #[derive(Clone, Copy)]
 pub(super) struct Hypothesis {
     pub charset: Charset,
-    pub language: &'static Language,
+    /// `None` for text that is not prose.
+    pub language: Option<&'static Language>,
+    /// Whether a header or a declaration names the encoding.
+    pub is_labelled: bool,
     /// The prior, and then the cost of each word weighed.
     pub cost: Cost,
 }
@@ -29,7 +46,7 @@ pub(super) struct Hypothesis {
 struct Pair {
     charset: Charset,
     language: usize,
-    cost: Cost,
+    rarity: Cost,
 }
 
 struct Pairs {
@@ -42,7 +59,7 @@ struct Pairs {
 
 static PAIRS: LazyLock<Pairs> = LazyLock::new(|| {
     let all = LANGUAGES.iter().enumerate().flat_map(|(language, known)| {
-        known.encodings.iter().map(move |&(charset, cost)| Pair { charset, language, cost })
+        known.encodings.iter().map(move |&(charset, rarity)| Pair { charset, language, rarity })
     });
     let is_plain = |pair: &Pair| {
         pair.charset.single_bytes().is_some() && pair.charset.name() != "windows-1258"
@@ -59,85 +76,141 @@ static PAIRS: LazyLock<Pairs> = LazyLock::new(|| {
     Pairs { single_byte, byte_costs, others }
 });
 
-/// The hypotheses to weigh, with those of one encoding together.
-pub(super) fn shortlist(bytes: &Bytes, sample: &[Piece], priors: &Priors) -> Vec<Hypothesis> {
-    let prior = |pair: &Pair| {
-        priors.languages[pair.language] + priors.encoding_cost(pair.charset, pair.cost)
-    };
-    let hypothesis = |pair: &Pair| Hypothesis {
-        charset: pair.charset,
-        language: &LANGUAGES[pair.language],
-        cost: prior(pair),
-    };
+/// What is known of a body before any word of it is weighed.
+pub(super) struct Shortlist<'a> {
+    pub bytes: &'a Bytes,
+    pub sample: &'a [Piece<'a>],
+    pub priors: &'a Priors<'a>,
+    /// The prior cost of each of `LANGUAGES`.
+    pub languages: &'a [Cost],
+    pub may_be_utf8: bool,
+}
 
-    // Counts are damped, so that a thousand no-break spaces cannot drown out the letters.
-    let (mut totals, mut weights) = (vec![0u32; PAIRS.single_byte.len()], 0);
-    vectorised(
-        #[inline(always)]
-        || {
-            for &byte in &bytes.present {
-                let weight = 1 + bytes.count(byte).ilog(4);
-                weights += weight as Cost;
-                for (total, &cost) in
-                    totals.iter_mut().zip(&PAIRS.byte_costs[usize::from(byte & 0x7F)])
-                {
-                    *total += weight * u32::from(cost);
-                }
+impl Shortlist<'_> {
+    /// The hypotheses to weigh, with those of one encoding together.
+    pub fn hypotheses(&self) -> Vec<Hypothesis> {
+        let mut chosen = self.likely_single_byte();
+        // The counts of single bytes say little about these.
+        chosen.extend(PAIRS.others.iter().map(|pair| self.prose(pair)));
+        for charset in self.named_but_unlisted(&chosen) {
+            chosen.extend(self.in_any_language(charset, UNLISTED));
+        }
+        if self.may_be_utf8 {
+            chosen.extend(self.in_any_language(Charset::UTF_8, UTF8));
+        }
+        chosen.extend(self.non_prose());
+        chosen.sort_by_key(|hypothesis| hypothesis.charset);
+        chosen
+    }
+
+    fn prior(&self, pair: &Pair) -> Cost {
+        self.languages[pair.language] + self.priors.cost(pair.charset, pair.rarity)
+    }
+
+    fn prose(&self, pair: &Pair) -> Hypothesis {
+        Hypothesis {
+            charset: pair.charset,
+            language: Some(&LANGUAGES[pair.language]),
+            is_labelled: self.priors.is_labelled(pair.charset),
+            cost: self.prior(pair),
+        }
+    }
+
+    fn in_any_language(&self, charset: Charset, rarity: Cost) -> impl Iterator<Item = Hypothesis> {
+        (0..LANGUAGES.len()).map(move |language| self.prose(&Pair { charset, language, rarity }))
+    }
+
+    /// The pairs whose letters the bytes suit best, and the best two of each named encoding.
+    fn likely_single_byte(&self) -> Vec<Hypothesis> {
+        let (estimates, weight) = self.estimates();
+        let limit = estimates.iter().min().unwrap_or(&0) + MARGIN + weight * NAT / 2;
+        let mut ranked: Vec<(Cost, &Pair)> = (estimates.into_iter().zip(&PAIRS.single_byte))
+            .filter(|&(estimate, pair)| estimate <= limit || self.priors.is_named(pair.charset))
+            .collect();
+        ranked.sort_by_key(|ranked| ranked.0);
+        let mut chosen: Vec<Hypothesis> = Vec::with_capacity(2 * MOST_PAIRS);
+        for (estimate, pair) in ranked {
+            let fellows = chosen.iter().filter(|chosen| chosen.charset == pair.charset).count();
+            let room = MOST_LANGUAGES[usize::from(chosen.len() >= MOST_PAIRS / 2)];
+            let is_likely = estimate <= limit && chosen.len() < MOST_PAIRS && fellows < room;
+            if is_likely || (fellows < MOST_LANGUAGES[1] && self.priors.is_named(pair.charset)) {
+                chosen.push(self.prose(pair));
             }
-        },
-    );
-    let (beside_ascii, non_ascii) = beside_ascii_letters(sample);
-    let in_latin_words = weights * beside_ascii / non_ascii.max(1);
-    let estimate = |(pair, &total): (&Pair, &u32)| {
-        let misplaced = if LANGUAGES[pair.language].is_latin {
-            (weights - in_latin_words) / 2
-        } else {
-            3 * in_latin_words
-        };
-        prior(pair) + total as Cost + misplaced * NAT
-    };
-    let estimates: Vec<Cost> = PAIRS.single_byte.iter().zip(&totals).map(estimate).collect();
-    let limit = estimates.iter().min().unwrap_or(&0) + MARGIN + weights * NAT / 2;
-    let is_named = |charset| priors.named.iter().any(|named| named.charset == charset);
-    let mut ranked: Vec<(Cost, &Pair)> = (estimates.into_iter().zip(&PAIRS.single_byte))
-        .filter(|&(estimate, pair)| estimate <= limit || is_named(pair.charset))
-        .collect();
-    ranked.sort_by_key(|ranked| ranked.0);
-
-    let mut chosen: Vec<Hypothesis> = Vec::with_capacity(2 * MOST_PAIRS);
-    for (estimate, pair) in ranked {
-        let fellows = chosen.iter().filter(|chosen| chosen.charset == pair.charset).count();
-        let room = if chosen.len() < MOST_PAIRS / 2 { MOST_LANGUAGES } else { 2 };
-        let is_wanted = estimate <= limit && chosen.len() < MOST_PAIRS && fellows < room;
-        if is_wanted || (fellows < 2 && is_named(pair.charset)) {
-            chosen.push(hypothesis(pair));
         }
+        chosen
     }
-    chosen.extend(PAIRS.others.iter().map(hypothesis));
 
-    // These may hold any language.
-    let mut open = Vec::from_iter(has_utf8_sequence(sample).then_some((Charset::UTF_8, UTF8)));
-    // Without one valid sequence, UTF-8 cannot be right whatever a label says.
-    for named in priors
-        .named
-        .iter()
-        .filter(|named| named.charset.has_decoder() && named.charset != Charset::UTF_8)
-    {
-        let is_listed = chosen
-            .iter()
-            .any(|chosen| bytes.agree(chosen.charset, named.charset) && is_named(chosen.charset))
-            || (named.charset == Charset::GB18030);
-        if !is_listed && open.iter().all(|open| open.0 != named.charset) {
-            open.push((named.charset, UNLISTED));
-        }
-    }
-    for (charset, cost) in open {
-        chosen.extend(
-            (0..LANGUAGES.len()).map(|language| hypothesis(&Pair { charset, language, cost })),
+    /// The cost of each single-byte pair by the bytes alone, and how many bytes that counts.
+    fn estimates(&self) -> (Vec<Cost>, Cost) {
+        let (mut totals, mut weight) = (vec![0u32; PAIRS.single_byte.len()], 0);
+        vectorised(
+            #[inline(always)]
+            || {
+                for &byte in &self.bytes.present {
+                    // Damped, so that a thousand no-break spaces cannot drown out the letters.
+                    let times = 1 + self.bytes.count(byte).ilog(4);
+                    weight += times as Cost;
+                    let costs = &PAIRS.byte_costs[usize::from(byte & 0x7F)];
+                    for (total, &cost) in totals.iter_mut().zip(costs) {
+                        *total += times * u32::from(cost);
+                    }
+                }
+            },
         );
+        let (beside_ascii, non_ascii) = beside_ascii_letters(self.sample);
+        let in_latin_words = weight * beside_ascii / non_ascii.max(1);
+        let estimate = |(pair, total): (&Pair, u32)| {
+            let misplaced = match LANGUAGES[pair.language].is_latin {
+                true => (weight - in_latin_words) * MISPLACED[0],
+                false => in_latin_words * MISPLACED[1],
+            };
+            self.prior(pair) + total as Cost + misplaced
+        };
+        (PAIRS.single_byte.iter().zip(totals).map(estimate).collect(), weight)
     }
-    chosen.sort_by_key(|hypothesis| hypothesis.charset);
-    chosen
+
+    /// The named legacy encodings that no language is known to use.
+    fn named_but_unlisted(&self, listed: &[Hypothesis]) -> Vec<Charset> {
+        let is_listed = |charset| {
+            let mut listed = listed.iter().map(|hypothesis| hypothesis.charset);
+            listed.any(|listed| self.priors.is_named(listed) && self.bytes.agree(listed, charset))
+        };
+        let named = self.priors.named.iter().map(|named| named.weighed_as());
+        distinct(named.filter(|&charset| is_legacy(charset) && !is_listed(charset)))
+    }
+
+    /// A label may be true of text that no language explains. So may DOS art have none.
+    fn non_prose(&self) -> impl Iterator<Item = Hypothesis> {
+        let labels = self.priors.named.iter().filter(|named| named.is_label());
+        let labelled = labels.map(|named| named.weighed_as()).filter(|&charset| is_legacy(charset));
+        let art = has_dos_rule(self.sample).then(|| Charset::for_label("IBM437")).flatten();
+        distinct(labelled.chain(art)).into_iter().map(|charset| {
+            let is_labelled = self.priors.is_labelled(charset);
+            let cost = self.priors.cost(charset, if is_labelled { 0 } else { DOS_ART })
+                + weights::cost([(Weight::NonProse, 1.0)]);
+            Hypothesis { charset, language: None, is_labelled, cost }
+        })
+    }
+}
+
+fn is_legacy(charset: Charset) -> bool {
+    charset.has_decoder() && charset != Charset::UTF_8
+}
+
+fn distinct(charsets: impl Iterator<Item = Charset>) -> Vec<Charset> {
+    let mut charsets = Vec::from_iter(charsets);
+    charsets.sort_unstable();
+    charsets.dedup();
+    charsets
+}
+
+/// Whether some word repeats a byte that DOS draws as a line, a shade or a block.
+fn has_dos_rule(sample: &[Piece]) -> bool {
+    let is_rule = |run: &[u8]| {
+        matches!(run[0], 0xB0..=0xB2 | 0xC4 | 0xCD | 0xDB | 0xDC | 0xDF)
+            && run.iter().all(|&byte| byte == run[0])
+    };
+    sample.iter().any(|piece| piece.bytes.windows(4).any(is_rule))
 }
 
 /// How many of the sample's non-ASCII bytes touch an ASCII letter, and how many it has.
@@ -153,12 +226,4 @@ fn beside_ascii_letters(sample: &[Piece]) -> (Cost, Cost) {
         }
     }
     counts
-}
-
-/// Whether some word is UTF-8 as far as it goes.
-fn has_utf8_sequence(sample: &[Piece]) -> bool {
-    sample.iter().any(|piece| match str::from_utf8(piece.bytes) {
-        Ok(_) => true,
-        Err(error) => piece.is_cut && error.error_len().is_none(),
-    })
 }

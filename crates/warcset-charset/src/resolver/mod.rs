@@ -6,13 +6,20 @@
 mod beam;
 mod bytes;
 mod decision;
+#[cfg(feature = "fit")]
+pub(crate) mod fit;
 pub(crate) mod font;
 mod hypotheses;
+mod language_priors;
+mod mixture;
 mod naming;
+mod non_prose;
 mod priors;
 mod sample;
+mod spelling;
 mod structure;
 mod support;
+mod weights;
 
 pub(crate) use bytes::Bytes;
 pub use decision::{Candidate, Decision};
@@ -22,10 +29,13 @@ pub use support::Support;
 
 use crate::{Charset, Evidence, Resource, Settings, Source};
 use beam::Beam;
+use hypotheses::Shortlist;
+use language_priors::LanguagePriors;
 use priors::Priors;
-use sample::Sampler;
+use sample::{Piece, Sampler};
 
-/// Valid UTF-8 with no more non-ASCII bytes than this can be a legacy text by chance.
+/// Valid UTF-8 can be a legacy text by chance if it has no more distinct non-ASCII bytes than this.
+/// Set by judgement: about one in six GBK characters is valid, so six seldom all are.
 const CHANCE_UTF8: usize = 12;
 
 pub(crate) enum Resolution<'a> {
@@ -38,6 +48,8 @@ pub(crate) struct Weighed<'a> {
     pub bytes: Bytes,
     beam: Beam,
     priors: Priors<'a>,
+    #[cfg(feature = "fit")]
+    languages: LanguagePriors<'a>,
 }
 
 pub(crate) fn resolve<'a>(
@@ -49,11 +61,7 @@ pub(crate) fn resolve<'a>(
     if let Some(decision) = structure::recognise(body, evidence) {
         return Resolution::Decided(decision);
     }
-    let non_ascii_utf8 =
-        evidence.utf8_length.map(|length| evidence.non_ascii_bytes - (body.len() - length));
-    if non_ascii_utf8.is_some_and(|count| {
-        count > CHANCE_UTF8 || (count > 0 && !priors::names_rare_legacy(evidence))
-    }) {
+    if is_surely_utf8(body, evidence) {
         return Resolution::Decided(Decision::sure(Charset::UTF_8, Source::Utf8));
     }
     if let Some(decision) = font::in_ascii_letters(body, evidence) {
@@ -67,17 +75,60 @@ pub(crate) fn resolve<'a>(
     }
     let bytes = Bytes::of(body);
     let mut sampler = Sampler::new(Charset::UTF_8.without_bom(body));
-    let first = sampler.first_words();
-    let priors = Priors::new(resource, evidence, settings, &sampler.ascii_context(&first));
-    let mut beam = Beam::new(hypotheses::shortlist(&bytes, &first, &priors));
-    beam.search(first, &mut sampler, &bytes);
-    Resolution::Weighed(Box::new(Weighed { bytes, beam, priors }))
+    let mut sample = sampler.first_words();
+    let may_be_utf8 = sample.iter().any(Piece::may_be_utf8)
+        && (evidence.is_utf8 || !mixture::is_mainly_legacy(body, evidence));
+    sampler.skips_utf8 = !may_be_utf8;
+    let legacy_bytes = (!may_be_utf8).then(|| replace_utf8(&mut sample, &mut sampler)).flatten();
+    let priors = Priors::new(resource, evidence, settings);
+    let languages = LanguagePriors::new(evidence, settings, &sampler.ascii_context(&sample));
+    let shortlist = Shortlist {
+        bytes: legacy_bytes.as_ref().unwrap_or(&bytes),
+        sample: &sample,
+        priors: &priors,
+        languages: &languages.costs(),
+        may_be_utf8,
+    };
+    let mut beam = Beam::new(shortlist.hypotheses());
+    beam.search(sample, &mut sampler, &bytes);
+    Resolution::Weighed(Box::new(Weighed {
+        bytes,
+        beam,
+        priors,
+        #[cfg(feature = "fit")]
+        languages,
+    }))
+}
+
+fn is_surely_utf8(body: &[u8], evidence: &Evidence) -> bool {
+    let Some(length) = evidence.utf8_length else { return false };
+    let has_character = evidence.non_ascii_bytes > body.len() - length;
+    has_character
+        && (!priors::names_rare_legacy(evidence)
+            || Bytes::of(&body[..length]).present.len() > CHANCE_UTF8)
+}
+
+/// Draws other words in place of those in UTF-8. If they were no chance, the body's bytes would
+/// mislead the shortlist, and the sample's own are given.
+fn replace_utf8<'a>(sample: &mut Vec<Piece<'a>>, sampler: &mut Sampler<'a>) -> Option<Bytes> {
+    let size = |pieces: &[Piece]| pieces.iter().map(|piece| piece.bytes.len()).sum::<usize>();
+    let before = size(sample);
+    sample.retain(|piece| !piece.is_utf8());
+    let lost = before - size(sample);
+    sample.extend(sampler.more_words(lost));
+    let joined = || Vec::from_iter(sample.iter().flat_map(|piece| piece.bytes).copied());
+    (lost > CHANCE_UTF8).then(|| Bytes::of(&joined()))
 }
 
 impl Weighed<'_> {
     /// The best encoding so far.
     pub fn leader(&self) -> Charset {
         self.beam.leader().charset
+    }
+
+    #[cfg(feature = "fit")]
+    pub fn explain(&self, detected: Charset) -> Vec<fit::Weighing> {
+        fit::weighings(&self.beam, &self.bytes, &self.priors, &self.languages, detected)
     }
 
     pub fn conclude(&self, detected: Charset) -> Decision {

@@ -1,18 +1,19 @@
 //! From weighed hypotheses to an answer: one name for each distinct text, and its probability.
 
-use super::{Bytes, Candidate, Decision, beam::Beam, hypotheses::Hypothesis, priors::Priors};
+use super::{
+    Bytes, Candidate, Decision,
+    beam::Beam,
+    hypotheses::Hypothesis,
+    priors::Priors,
+    weights::{self, Weight},
+};
 use crate::{
     Charset, Source,
     model::{Cost, NAT},
     vector::finder,
 };
 
-/// chardetng's guess, which rests on much the same evidence as the model's.
-const DETECTOR: Cost = NAT / 2;
-/// Words are not independent, so their summed costs overstate the odds. Set on held-out text.
-const TEMPERATURE: f32 = 1.1;
-/// The prior against an encoding that no hypothesis knows.
-const UNKNOWN_ENCODING: Cost = 22 * NAT;
+/// The candidates that are worth a reader's time: round figures.
 const LEAST_LISTED: f32 = 0.001;
 const MOST_LISTED: usize = 5;
 
@@ -23,9 +24,9 @@ struct SameText<'a> {
 }
 
 pub(super) fn decide(beam: &Beam, bytes: &Bytes, priors: &Priors, detected: Charset) -> Decision {
-    let least = beam.leader().cost;
+    let (least, temperature) = (beam.leader().cost, Weight::Temperature.value());
     let weight =
-        |cost: Cost| ((least - cost).min(50 * NAT) as f32 / NAT as f32 / TEMPERATURE).exp();
+        |cost: Cost| ((least - cost).min(50 * NAT) as f32 / NAT as f32 / temperature).exp();
     let mut ranked: Vec<&Hypothesis> = beam.alive.iter().collect();
     ranked.sort_by_key(|hypothesis| hypothesis.cost);
     let mut texts: Vec<SameText> = Vec::new();
@@ -39,7 +40,7 @@ pub(super) fn decide(beam: &Beam, bytes: &Bytes, priors: &Priors, detected: Char
         texts[at].weight += weight(hypothesis.cost);
     }
     for text in texts.iter_mut().filter(|text| bytes.agree(text.hypotheses[0].charset, detected)) {
-        text.weight *= weight(least - DETECTOR);
+        text.weight *= weight(least + weights::cost([(Weight::Detector, 1.0)]));
     }
     texts.sort_by(|a, b| b.weight.total_cmp(&a.weight));
     let known: f32 = texts.iter().map(|text| text.weight).sum();
@@ -54,7 +55,7 @@ pub(super) fn decide(beam: &Beam, bytes: &Bytes, priors: &Priors, detected: Char
             };
         }
     }
-    let total = known + weight(beam.noise + UNKNOWN_ENCODING);
+    let total = known + weight(beam.noise + weights::cost([(Weight::UnknownEncoding, 1.0)]));
     let candidate = |text: &SameText| Candidate {
         charset: name(text, bytes, priors).0,
         probability: text.weight / total,
@@ -72,7 +73,7 @@ pub(super) fn decide(beam: &Beam, bytes: &Bytes, priors: &Priors, detected: Char
         } else {
             Vec::new()
         },
-        language: best.hypotheses[0].language.tag(),
+        language: best.hypotheses[0].language.and_then(|language| language.tag()),
     }
 }
 
@@ -105,8 +106,8 @@ fn name(text: &SameText, bytes: &Bytes, priors: &Priors) -> (Charset, Source) {
 
 fn commonest(text: &SameText, bytes: &Bytes, priors: &Priors) -> Charset {
     let best = text.hypotheses[0];
-    let of_language =
-        best.language.encodings.iter().filter(|known| bytes.agree(known.0, best.charset));
+    let encodings = best.language.into_iter().flat_map(|language| &language.encodings);
+    let of_language = encodings.filter(|known| bytes.agree(known.0, best.charset));
     let of_text = text.hypotheses.iter().map(|hypothesis| hypothesis.charset);
     // A tie takes the name that every browser knows.
     let usual =

@@ -3,13 +3,19 @@
 use crate::search::{next_non_ascii, starts_with_ignoring_case};
 use std::ops::Range;
 
+// These bound the work. They were set by judgement, and checked on the tuning pages.
 /// Words are drawn in turn from this many parts, so that one odd stretch cannot decide.
 const PARTS: usize = 6;
+/// Each part is far from the one before it, and the title, which is often foreign, is not first.
+const ORDER: [usize; PARTS] = [3, 0, 4, 1, 5, 2];
+/// The bytes of the first draw.
 const FIRST_BYTES: usize = 96;
-const LONGEST_WORD: usize = 36;
+/// The bytes of a word that are weighed, and how many of them may come before the one sought.
+const LONGEST_WORD: usize = 24;
 const LONGEST_LEAD: usize = 16;
 /// How many words may be passed over as repeats in one draw.
 const MOST_REPEATS: usize = 200;
+/// How far to each side of a word its ASCII neighbours are read.
 const CONTEXT_BYTES: usize = 48;
 
 #[derive(Clone)]
@@ -20,6 +26,21 @@ pub(super) struct Piece<'a> {
     /// Whether a number stands just before or after it.
     pub is_beside_number: bool,
     start: usize,
+}
+
+impl Piece<'_> {
+    /// Whether it is UTF-8 as far as it goes, which may be half a character.
+    pub fn may_be_utf8(&self) -> bool {
+        str::from_utf8(self.bytes)
+            .err()
+            .is_none_or(|error| self.is_cut && error.error_len().is_none())
+    }
+
+    /// Whether it is, with a whole character that is not ASCII.
+    pub fn is_utf8(&self) -> bool {
+        let first = self.bytes.utf8_chunks().next();
+        self.may_be_utf8() && first.is_some_and(|chunk| !chunk.valid().is_ascii())
+    }
 }
 
 /// The ASCII words of the running text beside the sampled ones.
@@ -37,6 +58,8 @@ pub(super) struct Sampler<'a> {
     /// For each non-ASCII byte, where to look for its next occurrence.
     next_with: [usize; 128],
     drawn: Vec<(&'a [u8], bool)>,
+    /// In a legacy page, a word in UTF-8 says nothing of which encoding the rest is in.
+    pub skips_utf8: bool,
 }
 
 /// Vietnamese encodings put letters on control bytes.
@@ -56,7 +79,7 @@ impl<'a> Sampler<'a> {
             }
         };
         let parts = std::array::from_fn(|part| boundary(part)..boundary(part + 1));
-        Self { body, parts, next_with: [0; 128], drawn: Vec::new() }
+        Self { body, parts, next_with: [0; 128], drawn: Vec::new(), skips_utf8: false }
     }
 
     pub fn first_words(&mut self) -> Vec<Piece<'a>> {
@@ -66,7 +89,7 @@ impl<'a> Sampler<'a> {
     /// Words of about `budget` bytes in all.
     pub fn more_words(&mut self, budget: usize) -> Vec<Piece<'a>> {
         let (mut pieces, mut size, mut repeats) = (Vec::new(), 0, 0);
-        for part in (0..PARTS).cycle() {
+        for part in ORDER.into_iter().cycle() {
             if size >= budget || repeats > MOST_REPEATS || self.parts.iter().all(Range::is_empty) {
                 break;
             }
@@ -104,7 +127,7 @@ impl<'a> Sampler<'a> {
 
     fn is_new(&mut self, piece: &Piece<'a>) -> bool {
         let key = (piece.bytes, piece.is_beside_number && piece.bytes.len() == 1);
-        let is_new = !self.drawn.contains(&key);
+        let is_new = !(self.drawn.contains(&key) || (self.skips_utf8 && piece.is_utf8()));
         self.drawn.extend(is_new.then_some(key));
         is_new
     }

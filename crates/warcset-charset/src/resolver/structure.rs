@@ -1,6 +1,6 @@
 //! Encodings that their byte structure gives away.
 
-use super::Decision;
+use super::{Decision, mixture::is_mainly_legacy};
 use crate::{
     Charset, Evidence, Source,
     encoding::{Output, iso2022, unicode},
@@ -8,8 +8,10 @@ use crate::{
     vector,
 };
 
-/// What a structure that the language confirms is worth.
+// These, and the small counts in the rules below, were set by judgement.
+/// The confidence in a structure that the language confirms.
 const CONFIRMED: f32 = 0.999;
+/// The bytes in which a structure must show.
 const SAMPLE: usize = 4 << 10;
 
 pub(super) const RECOGNISED: [Charset; 12] = [
@@ -235,5 +237,6 @@ fn damaged_utf8(body: &[u8], evidence: &Evidence) -> Option<Charset> {
             return None;
         }
     }
-    (sequences >= 8 && sequences >= 4 * errors).then_some(Charset::UTF_8)
+    (sequences >= 8 && sequences >= 4 * errors && !is_mainly_legacy(body, evidence))
+        .then_some(Charset::UTF_8)
 }

@@ -1,0 +1,113 @@
+//! What is believed of each language before the sampled words are read.
+
+use super::{
+    sample::Context,
+    weights::{self, Term, Weight},
+};
+use crate::{
+    Evidence, Settings,
+    model::{self, ASCII_LANES, Cost, LANGUAGES, Language, NAT},
+    vector::vectorised,
+};
+
+// These were set by judgement.
+/// The ASCII words that are looked at.
+const MOST_WORDS: usize = 60;
+/// A language whose ASCII trigrams cost this much more than the best one's is ruled against fully.
+const CLEAR_LEAD: Cost = 32 * NAT;
+/// The ASCII letters that one byte of another script makes up for.
+const LETTERS_PER_BYTE: usize = 6;
+/// So many ASCII letters alone say half as much against another script as any number can.
+const FEW_LETTERS: usize = 10;
+
+pub(super) struct LanguagePriors<'a> {
+    tld: Option<&'a str>,
+    declared: Option<&'a str>,
+    locale: Option<&'a str>,
+    /// The rarity of the commonest of the TLD's own languages, if it has any.
+    least_at_home: Option<Cost>,
+    /// What the ASCII words around the sample cost in each Latin-script language, over the best.
+    lanes: [Cost; ASCII_LANES],
+    /// How much of the text around the sample is ASCII words, from 0 to 1.
+    ascii_share: f32,
+    has_own_word: bool,
+}
+
+impl<'a> LanguagePriors<'a> {
+    pub fn new(evidence: &'a Evidence, settings: &'a Settings, context: &Context) -> Self {
+        let tld = evidence.tld.as_deref();
+        let at_home = LANGUAGES.iter().filter(|language| is_home(language, tld));
+        let words = &context.words[..context.words.len().min(MOST_WORDS)];
+        let letters: usize = words.iter().map(|word| word.len()).sum();
+        let whole = letters + LETTERS_PER_BYTE * context.non_ascii + FEW_LETTERS;
+        Self {
+            tld,
+            declared: evidence.language.as_deref(),
+            locale: settings.locale.as_deref(),
+            least_at_home: at_home.map(|language| language.prior).min(),
+            lanes: trigram_costs(words),
+            ascii_share: letters as f32 / whole as f32,
+            has_own_word: context.non_ascii > 0,
+        }
+    }
+
+    /// The part of a language's rarity that counts in full, and the evidence for and against it.
+    #[inline]
+    pub fn terms(&self, language: &Language) -> (Cost, [Term; 6]) {
+        let once = |weight, applies: bool| (weight, f32::from(applies));
+        let is_english = language.tag() == Some("en");
+        let (rarity, by_tld, by_rarity) = match self.least_at_home {
+            Some(least) if is_home(language, self.tld) => {
+                (0, (Weight::AtHome, 1.0), (language.prior - least) as f32 / NAT as f32)
+            }
+            least => (language.prior, once(Weight::Abroad, least.is_some() && !is_english), 0.0),
+        };
+        let is_named = |tag: Option<&str>| tag.is_some_and(|tag| language.is_named_by(tag));
+        let declared = if is_english { Weight::DeclaredEnglish } else { Weight::DeclaredLanguage };
+        let by_context = if language.is_latin {
+            let behind = self.lanes[language.lane].min(CLEAR_LEAD);
+            (Weight::OtherLatinContext, behind as f32 / CLEAR_LEAD as f32)
+        } else {
+            (Weight::OtherScriptContext, self.ascii_share)
+        };
+        let terms = [
+            by_tld,
+            (Weight::RarityAtHome, by_rarity),
+            once(declared, is_named(self.declared)),
+            once(Weight::Locale, is_named(self.locale)),
+            by_context,
+            once(Weight::NoOwnWord, !language.is_latin && !self.has_own_word),
+        ];
+        (rarity, terms)
+    }
+
+    /// The cost of each of `LANGUAGES`.
+    pub fn costs(&self) -> Vec<Cost> {
+        let terms = LANGUAGES.iter().map(|language| self.terms(language));
+        terms.map(|(rarity, terms)| rarity + weights::cost(terms)).collect()
+    }
+}
+
+fn is_home(language: &Language, tld: Option<&str>) -> bool {
+    tld.is_some_and(|tld| language.tlds.contains(&tld))
+}
+
+fn trigram_costs(words: &[&[u8]]) -> [Cost; ASCII_LANES] {
+    let mut lanes = [0 as Cost; ASCII_LANES];
+    vectorised(
+        #[inline(always)]
+        || {
+            for word in words {
+                let mut trigram = [b' ', b' ', word[0].to_ascii_lowercase()];
+                for byte in word[1..].iter().map(u8::to_ascii_lowercase).chain([b' ']) {
+                    trigram = [trigram[1], trigram[2], byte];
+                    for (lane, &cost) in lanes.iter_mut().zip(model::ascii_costs(trigram)) {
+                        *lane += Cost::from(cost);
+                    }
+                }
+            }
+        },
+    );
+    let best = lanes.iter().copied().min().unwrap_or(0);
+    lanes.map(|lane| lane - best)
+}

@@ -1,0 +1,76 @@
+//! Whether a body that is partly UTF-8 is a damaged UTF-8 page, or a legacy page with UTF-8 in it.
+//!
+//! Bytes would be the wrong measure: a title in Russian UTF-8 has more than a whole French page. So
+//! each line or text node has a vote of bounded weight.
+
+use crate::{
+    Charset, Evidence,
+    search::{next_non_ascii, non_ascii_run, non_ascii_runs},
+};
+
+// These were set by judgement, and checked on the tuning pages.
+/// The weight of one stretch, in UTF-8 characters.
+const HEAVIEST_VOTE: usize = 4;
+/// The weight of a legacy letter. A lone byte between spaces, which may be damage, has 1.
+const LEGACY_LETTER: usize = 2;
+/// A run or a stretch with this many times more UTF-8 than anything else is damaged UTF-8.
+const MOSTLY: usize = 4;
+/// A label is overruled only by this many times the votes that it has.
+const AGAINST_LABEL: usize = 2;
+/// These bound the work: the stretches that vote, and the bytes of each.
+const MOST_STRETCHES: usize = 128;
+const LONGEST_STRETCH: usize = 512;
+
+/// Whether the legacy parts of `body` outweigh those in UTF-8.
+pub(super) fn is_mainly_legacy(body: &[u8], evidence: &Evidence) -> bool {
+    let (utf8, legacy) = votes(Charset::UTF_8.without_bom(body));
+    let mut labels = evidence.bom.into_iter().chain(evidence.labels().filter_map(|l| l.meant));
+    let is_labelled = labels.clone().any(|charset| !charset.is_wide());
+    legacy >= LEGACY_LETTER
+        && match labels.any(|charset| charset == Charset::UTF_8) {
+            true => legacy > AGAINST_LABEL * utf8,
+            false if is_labelled => AGAINST_LABEL * legacy >= utf8,
+            false => legacy > utf8,
+        }
+}
+
+fn votes(body: &[u8]) -> (usize, usize) {
+    let (mut utf8, mut legacy, mut from) = (0, 0, 0);
+    while let Some(at) = next_non_ascii(body, from) {
+        let start = non_ascii_run(body, at).start;
+        let near = &body[start..body.len().min(start + LONGEST_STRETCH)];
+        let end = start + memchr::memchr2(b'<', b'\n', near).unwrap_or(near.len());
+        // With the letter before it.
+        let (valid, other) = weigh(&body[start.saturating_sub(1)..end], end == start + near.len());
+        utf8 += valid.min(HEAVIEST_VOTE);
+        legacy += if valid >= MOSTLY * other { 0 } else { other.min(HEAVIEST_VOTE) };
+        let next = end.max(from + body.len() / MOST_STRETCHES).min(body.len());
+        from = non_ascii_run(body, next).end;
+    }
+    (utf8, legacy)
+}
+
+/// The UTF-8 characters of a stretch, and the weight of its other non-ASCII bytes.
+fn weigh(stretch: &[u8], is_cut: bool) -> (usize, usize) {
+    let (mut valid, mut other) = (0, 0);
+    for run in non_ascii_runs(stretch) {
+        let mut bytes = &stretch[run.clone()];
+        if let Err(error) = str::from_utf8(bytes)
+            && is_cut
+            && run.end == stretch.len()
+            && error.error_len().is_none()
+        {
+            bytes = &bytes[..error.valid_up_to()];
+        }
+        let malformed: usize = bytes.utf8_chunks().map(|chunk| chunk.invalid().len()).sum();
+        let is_letter = |at: usize| stretch.get(at).is_some_and(u8::is_ascii_alphabetic);
+        if bytes.len() - malformed >= MOSTLY * malformed {
+            valid += bytes.utf8_chunks().map(|chunk| chunk.valid().chars().count()).sum::<usize>();
+        } else if bytes.len() > 1 || is_letter(run.start.wrapping_sub(1)) || is_letter(run.end) {
+            other += LEGACY_LETTER * bytes.len();
+        } else {
+            other += 1;
+        }
+    }
+    (valid, other)
+}
