@@ -7,6 +7,7 @@ from functools import cache
 import ngrams
 
 CODECS = {
+    "Big5": "big5hkscs",
     "EUC-KR": "cp949",
     "macintosh": "mac_roman",
     "Shift_JIS": "cp932",

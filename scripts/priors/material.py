@@ -70,7 +70,7 @@ def names_of(tag: str) -> list[str]:
 @cache
 def languages(text_cache: Path, part: Part) -> list[Language]:
     """Those with a legacy encoding, and with text that training left out."""
-    sources.fetch_lingua(text_cache)
+    sources.fetch(text_cache)
     found = []
     for tag, script, rarity, tlds, cells, *_ in ngrams.rows("languages.tsv"):
         pairs = (cell.split(":") for cell in cells.split())

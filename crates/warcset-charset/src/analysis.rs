@@ -1,15 +1,14 @@
 //! Both answers for one resource, from one look at its evidence.
 
 use crate::{
-    Charset, Choice, Decision, Decoded, Detection, Evidence, Finding, Kind, LinkKind, Resource,
-    Settings, Source, Verdict,
+    Charset, Choice, Decision, Detection, Evidence, Finding, Kind, LinkKind, Resource, Settings,
+    Source, Verdict,
     browser::{LinkKinds, Response},
+    decide::{Decided, DecodedBody, decide},
     detector::{self, Opinion},
     evidence::{self, MimeType, Sniffed, declaration},
     findings::{self, Utf8},
-    repair,
-    resolver::{self, Resolution},
-    vector,
+    repair, resolver, vector, visible,
 };
 use std::ops::Range;
 use twox_hash::XxHash3_64;
@@ -137,7 +136,8 @@ fn analyze_text(
     settings: &Settings,
 ) -> Text {
     let body = resource.body;
-    let (mut decision, detection, mut decoded) = decide(resource, &evidence, settings);
+    let Decided { mut decision, detection, mut decoded, has_model_run } =
+        decide(resource, &evidence, settings);
     let is_plain_ascii = decision.charset == Charset::US_ASCII;
     if let Some(charset) = imposed(resource, &evidence, decision.charset) {
         let language =
@@ -167,6 +167,9 @@ fn analyze_text(
         repair::diagnose(body, whole, non_ascii, &evidence, decision.charset, settings.repair);
     let (choice, rules) = (browser.as_ref(), settings.rules);
     let findings = findings::find(body, &text, &evidence, &decision, choice, &diagnosis, rules);
+    let text_language = (has_model_run || settings.language)
+        .then(|| visible::text_language(decoded.as_str(body)?, evidence.kind))
+        .flatten();
     let decode_errors = decoded.errors();
     let text_hash = decode_errors.map(|_| XxHash3_64::oneshot(text.whole));
     drop(decoded);
@@ -194,7 +197,7 @@ fn analyze_text(
         text_hash,
         findings,
         may_inherit: reached_by != LinkKinds::default(),
-        text_language: None,
+        text_language,
         repair: diagnosis.steps,
         reached_by,
     }
@@ -223,65 +226,4 @@ fn replay_as_served(resource: &Resource, settings: &Settings) -> (Option<Choice>
     let detection =
         &|| detector::detect(resource.body, evidence, (!settings.exact).then(no_opinion));
     Response { resource, sniffed, evidence, detection, settings }.replay()
-}
-
-/// A body as text.
-enum DecodedBody<'a> {
-    /// It is valid UTF-8 already.
-    AsStored,
-    Decoded(Decoded<'a>),
-    NoDecoder,
-}
-
-impl<'a> DecodedBody<'a> {
-    fn of(body: &'a [u8], evidence: &Evidence, charset: Charset) -> Self {
-        match charset {
-            Charset::US_ASCII if evidence.non_ascii_bytes == 0 => Self::AsStored,
-            Charset::UTF_8 if evidence.utf8_length == Some(body.len()) => Self::AsStored,
-            _ => charset.decode(body).map_or(Self::NoDecoder, Self::Decoded),
-        }
-    }
-
-    fn errors(&self) -> Option<u64> {
-        match self {
-            Self::AsStored => Some(0),
-            Self::Decoded(decoded) => Some(decoded.errors),
-            Self::NoDecoder => None,
-        }
-    }
-}
-
-/// The model goes first, so that chardetng can stop early where it agrees. Its guess is then the
-/// model's last piece of evidence.
-fn decide<'a>(
-    resource: &Resource<'a>,
-    evidence: &Evidence,
-    settings: &Settings,
-) -> (Decision, Detection, DecodedBody<'a>) {
-    let body = resource.body;
-    let resolution = resolver::resolve(resource, evidence, settings);
-    let (leader, bytes) = match &resolution {
-        Resolution::Decided(decision) => (decision.charset, None),
-        Resolution::Weighed(weighed) => (weighed.leader(), Some(&weighed.bytes)),
-    };
-    let mut decoded = DecodedBody::of(body, evidence, leader);
-    let is_clean = matches!(&decoded, DecodedBody::Decoded(text) if text.is_whole());
-    let detection = detector::detect(
-        body,
-        evidence,
-        (!settings.exact).then_some(Opinion { charset: leader, is_clean, bytes }),
-    );
-    let decision = match resolution {
-        Resolution::Decided(decision) => decision,
-        Resolution::Weighed(weighed) => {
-            let decision = weighed.conclude(detection.with_tld);
-            if !weighed.bytes.agree(leader, decision.charset) {
-                // Dropped first, as a large text should not be held twice.
-                drop(decoded);
-                decoded = DecodedBody::of(body, evidence, decision.charset);
-            }
-            decision
-        }
-    };
-    (decision, detection, decoded)
 }

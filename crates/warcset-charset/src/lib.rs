@@ -18,6 +18,7 @@
 mod analysis;
 mod browser;
 mod data;
+mod decide;
 mod detector;
 mod doctype;
 mod encoding;
@@ -31,6 +32,7 @@ mod links;
 mod locale;
 mod markup;
 mod model;
+mod reference;
 mod repair;
 mod repaired;
 mod resolver;

@@ -1,9 +1,10 @@
 //! As much of the HTML tokenizer as finding tags in undecoded bytes takes. It never looks back, so
 //! its time is linear.
 
-use crate::{data, search::starts_with_ignoring_case, vector::finder};
+pub(crate) use crate::search::until;
+use crate::{reference::Reference, search::starts_with_ignoring_case, vector::finder};
 use memchr::{memchr, memmem};
-use std::{ops::Range, sync::LazyLock};
+use std::ops::Range;
 
 /// Elements whose content is text, with scripting on.
 const RAW_TEXT: [&str; 9] =
@@ -37,10 +38,6 @@ const BREAKOUT: [&str; 24] = [
 ];
 /// The elements of SVG whose content is HTML.
 const INTEGRATION_POINTS: [&str; 3] = ["foreignObject", "desc", "title"];
-const LONGEST_REFERENCE: usize = 34;
-
-static NAMED: LazyLock<Vec<[&str; 2]>> =
-    LazyLock::new(|| data::rows(include_str!("../data/references.tsv")).collect());
 
 pub(crate) struct Tag<'a> {
     pub name: &'a [u8],
@@ -97,10 +94,6 @@ impl<'a> Iterator for Attributes<'a> {
             };
         Some((name, value))
     }
-}
-
-pub(crate) fn until(bytes: &[u8], stop: impl Fn(u8) -> bool) -> (&[u8], &[u8]) {
-    bytes.split_at(bytes.iter().position(|&byte| stop(byte)).unwrap_or(bytes.len()))
 }
 
 fn ends_name(byte: u8) -> bool {
@@ -274,28 +267,12 @@ fn escaped_script_length(bytes: &[u8]) -> usize {
     bytes.len()
 }
 
-/// The character of the reference that `bytes` start with, and the reference's length.
+/// The character of the reference that `bytes` start with, and the reference's length. A name must
+/// have its semicolon, as `&copy=1` in a URL is none.
 pub(crate) fn reference(bytes: &[u8]) -> Option<(char, usize)> {
-    let rest = bytes[..bytes.len().min(LONGEST_REFERENCE)].strip_prefix(b"&")?;
-    let (radix, skip) = match rest {
-        [b'#', b'x' | b'X', ..] => (16, 2),
-        [b'#', ..] => (10, 1),
-        _ => {
-            let (name, after) = until(rest, |byte| !byte.is_ascii_alphanumeric());
-            after.strip_prefix(b";")?;
-            let row = NAMED.binary_search_by(|row| row[0].as_bytes().cmp(name)).ok()?;
-            return Some((data::code_point(NAMED[row][1]), name.len() + 2));
-        }
-    };
-    let (digits, after) = until(&rest[skip..], |byte| !char::from(byte).is_digit(radix));
-    let character = match u32::from_str_radix(str::from_utf8(digits).ok()?, radix).ok()? {
-        code @ 0x80..0xA0 => {
-            let byte = [code as u8];
-            encoding_rs::WINDOWS_1252.decode_without_bom_handling(&byte).0.chars().next()?
-        }
-        code => char::from_u32(code)?,
-    };
-    Some((character, 1 + skip + digits.len() + usize::from(after.starts_with(b";"))))
+    let Reference { first, second, length } =
+        Reference::after_ampersand(bytes.strip_prefix(b"&")?)?;
+    (second.is_none() && (bytes[1] == b'#' || bytes[length] == b';')).then_some((first, 1 + length))
 }
 
 /// An attribute's value with its character references resolved.

@@ -19,6 +19,10 @@ pub(crate) fn non_ascii_runs(bytes: &[u8]) -> impl Iterator<Item = std::ops::Ran
     std::iter::successors(run_from(0), move |run| run_from(run.end))
 }
 
+pub(crate) fn until(bytes: &[u8], stop: impl Fn(u8) -> bool) -> (&[u8], &[u8]) {
+    bytes.split_at(bytes.iter().position(|&byte| stop(byte)).unwrap_or(bytes.len()))
+}
+
 pub(crate) fn starts_with_ignoring_case(bytes: &[u8], prefix: &str) -> bool {
     bytes.get(..prefix.len()).is_some_and(|start| start.eq_ignore_ascii_case(prefix.as_bytes()))
 }

@@ -176,12 +176,30 @@ impl Beam {
         }
     }
 
+    /// A word that a label reads just as its best rival does is no evidence against it, even in a
+    /// language that is not known to use its encoding.
+    fn excuse_labels(&mut self) {
+        for own in &self.decodings {
+            let is_open =
+                |&at: &usize| self.alive[at].is_labelled && self.alive[at].language.is_none();
+            let Some(open) = own.fellows.clone().next_back().filter(is_open) else { continue };
+            let others = self.decodings.iter().filter(|other| other.fellows != own.fellows);
+            let rivals = others.flat_map(|other| other.fellows.clone().map(move |at| (at, other)));
+            if let Some((rival, other)) = rivals.min_by_key(|&(at, _)| self.alive[at].cost)
+                && (other.spelling, other.extra) == (own.spelling, own.extra)
+            {
+                self.costs[open] = self.costs[open].min(self.costs[rival]);
+            }
+        }
+    }
+
     fn weigh(&mut self, piece: &Piece) {
         piece.bytes.iter().for_each(|&byte| self.sampled[usize::from(byte)] = true);
         let non_ascii = piece.bytes.iter().filter(|byte| !byte.is_ascii()).count() as Cost;
         let cap = (ONE_WORD + ONE_BYTE * non_ascii).min(HEAVIEST_WORD);
         self.spell(piece);
         self.cost_decodings(cap);
+        self.excuse_labels();
         let noise = NOISE_WORD
             + NOISE_NON_ASCII * non_ascii
             + NOISE_ASCII * (piece.bytes.len() as Cost - non_ascii);
@@ -210,8 +228,10 @@ impl Beam {
     }
 
     fn prune(&mut self) {
+        // What is not prose says little of which prose is right, so that only competes with prose.
+        let prose = self.alive.iter().filter(|hypothesis| hypothesis.language.is_some());
+        let limit = prose.map(|hypothesis| hypothesis.cost).min().unwrap_or(UNLIMITED) + WIDTH;
         let least = self.leader().cost;
-        let limit = least + WIDTH;
         let mut kept = 0;
         let mut start = 0;
         while let Some(&Hypothesis { charset, is_labelled, .. }) = self.alive.get(start) {

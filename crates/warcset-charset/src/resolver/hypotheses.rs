@@ -2,6 +2,7 @@
 
 use super::{
     Bytes,
+    mixture::names_rare_legacy,
     priors::Priors,
     sample::Piece,
     weights::{self, Weight},
@@ -87,7 +88,7 @@ pub(super) struct Shortlist<'a> {
 }
 
 impl Shortlist<'_> {
-    /// The hypotheses to weigh, with those of one encoding together.
+    /// The hypotheses to weigh, with those of one encoding together, and non-prose last.
     pub fn hypotheses(&self) -> Vec<Hypothesis> {
         let mut chosen = self.likely_single_byte();
         // The counts of single bytes say little about these.
@@ -183,7 +184,8 @@ impl Shortlist<'_> {
     fn non_prose(&self) -> impl Iterator<Item = Hypothesis> {
         let labels = self.priors.named.iter().filter(|named| named.is_label());
         let labelled = labels.map(|named| named.weighed_as()).filter(|&charset| is_legacy(charset));
-        let art = has_dos_rule(self.sample).then(|| Charset::for_label("IBM437")).flatten();
+        let is_art = !names_rare_legacy(self.priors.evidence) && has_dos_rule(self.sample);
+        let art = is_art.then(|| Charset::for_label("IBM437")).flatten();
         distinct(labelled.chain(art)).into_iter().map(|charset| {
             let is_labelled = self.priors.is_labelled(charset);
             let cost = self.priors.cost(charset, if is_labelled { 0 } else { DOS_ART })

@@ -3,10 +3,15 @@
 //! Bytes would be the wrong measure: a title in Russian UTF-8 has more than a whole French page. So
 //! each line or text node has a vote of bounded weight.
 
+use super::Bytes;
 use crate::{
     Charset, Evidence,
     search::{next_non_ascii, non_ascii_run, non_ascii_runs},
 };
+
+/// Valid UTF-8 can be a legacy text by chance if it has no more distinct non-ASCII bytes than this.
+/// Set by judgement: about one in six GBK characters is valid, so six seldom all are.
+pub(super) const CHANCE_UTF8: usize = 12;
 
 // These were set by judgement, and checked on the tuning pages.
 /// The weight of one stretch, in UTF-8 characters.
@@ -21,6 +26,23 @@ const AGAINST_LABEL: usize = 2;
 const MOST_STRETCHES: usize = 128;
 const LONGEST_STRETCH: usize = 512;
 
+pub(super) fn is_default_label(charset: Charset) -> bool {
+    matches!(charset, Charset::WINDOWS_1252 | Charset::UTF_8)
+}
+
+/// Whether a label names a legacy encoding that is nobody's default.
+pub(super) fn names_rare_legacy(evidence: &Evidence) -> bool {
+    evidence
+        .labels()
+        .filter_map(|label| label.meant)
+        .any(|charset| !is_default_label(charset) && !charset.is_wide())
+}
+
+/// Whether `bytes` could be UTF-8, or nearly, by chance and their label still be true.
+pub(super) fn may_be_chance(bytes: &[u8], evidence: &Evidence) -> bool {
+    names_rare_legacy(evidence) && Bytes::of(bytes).present.len() <= CHANCE_UTF8
+}
+
 /// Whether the legacy parts of `body` outweigh those in UTF-8.
 pub(super) fn is_mainly_legacy(body: &[u8], evidence: &Evidence) -> bool {
     let (utf8, legacy) = votes(Charset::UTF_8.without_bom(body));
@@ -30,7 +52,7 @@ pub(super) fn is_mainly_legacy(body: &[u8], evidence: &Evidence) -> bool {
         && match labels.any(|charset| charset == Charset::UTF_8) {
             true => legacy > AGAINST_LABEL * utf8,
             false if is_labelled => AGAINST_LABEL * legacy >= utf8,
-            false => legacy > utf8,
+            false => legacy >= utf8,
         }
 }
 

@@ -34,10 +34,6 @@ use language_priors::LanguagePriors;
 use priors::Priors;
 use sample::{Piece, Sampler};
 
-/// Valid UTF-8 can be a legacy text by chance if it has no more distinct non-ASCII bytes than this.
-/// Set by judgement: about one in six GBK characters is valid, so six seldom all are.
-const CHANCE_UTF8: usize = 12;
-
 pub(crate) enum Resolution<'a> {
     Decided(Decision),
     /// The model has weighed the text, and waits for chardetng's guess.
@@ -74,7 +70,7 @@ pub(crate) fn resolve<'a>(
         });
     }
     let bytes = Bytes::of(body);
-    let mut sampler = Sampler::new(Charset::UTF_8.without_bom(body));
+    let mut sampler = Sampler::new(Charset::UTF_8.without_bom(body), evidence.non_ascii_bytes);
     let mut sample = sampler.first_words();
     let may_be_utf8 = sample.iter().any(Piece::may_be_utf8)
         && (evidence.is_utf8 || !mixture::is_mainly_legacy(body, evidence));
@@ -103,9 +99,7 @@ pub(crate) fn resolve<'a>(
 fn is_surely_utf8(body: &[u8], evidence: &Evidence) -> bool {
     let Some(length) = evidence.utf8_length else { return false };
     let has_character = evidence.non_ascii_bytes > body.len() - length;
-    has_character
-        && (!priors::names_rare_legacy(evidence)
-            || Bytes::of(&body[..length]).present.len() > CHANCE_UTF8)
+    has_character && !mixture::may_be_chance(&body[..length], evidence)
 }
 
 /// Draws other words in place of those in UTF-8. If they were no chance, the body's bytes would
@@ -117,7 +111,7 @@ fn replace_utf8<'a>(sample: &mut Vec<Piece<'a>>, sampler: &mut Sampler<'a>) -> O
     let lost = before - size(sample);
     sample.extend(sampler.more_words(lost));
     let joined = || Vec::from_iter(sample.iter().flat_map(|piece| piece.bytes).copied());
-    (lost > CHANCE_UTF8).then(|| Bytes::of(&joined()))
+    (lost > mixture::CHANCE_UTF8).then(|| Bytes::of(&joined()))
 }
 
 impl Weighed<'_> {

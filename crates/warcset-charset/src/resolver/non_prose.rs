@@ -9,10 +9,12 @@ use crate::model::{Cost, NAT};
 /// To start a word and to end it.
 const WORD: Cost = 3 * NAT;
 /// To change to another class inside a word, and to stay in one.
-const CHANGE: Cost = 25;
+const CHANGE: Cost = 30;
 const STAY: Cost = 4;
-/// To draw the same sign again.
+/// To draw the same sign again, or the same letter a third time.
 const REPEAT: Cost = 5;
+/// To go on to the next character of a chart.
+const NEXT: Cost = 15;
 /// To go on with a line that the last character began, and to break one off.
 const JOINED: Cost = 18;
 const BROKEN: Cost = 55;
@@ -38,11 +40,12 @@ fn classify(character: char) -> Option<(Class, Cost)> {
         '\0'..='\u{1F}' | '\u{7F}'..='\u{9F}' | '\u{E000}'..='\u{F8FF}' | '\u{FFFD}' => None,
         '\u{20}'..='\u{7E}' => letters(0, 33),
         '\u{A0}'..='\u{BF}' | '×' | '÷' | '\u{2B0}'..='\u{2FF}' | '\u{2000}'..='\u{2122}' => {
-            Some((Class::Signs(0), 40))
+            Some((Class::Signs(0), 46))
         }
-        '\u{C0}'..='\u{2AF}' | '\u{1E00}'..='\u{1EFF}' => letters(1, 36),
+        // Outside charts these seldom follow one another, while other scripts' bytes read as such.
+        '\u{C0}'..='\u{2AF}' | '\u{1E00}'..='\u{1EFF}' => letters(1, 48),
         '\u{E00}'..='\u{E7F}' => letters(0xE00, 43),
-        '\u{300}'..='\u{1FFF}' => letters(u32::from(character) & !0x7F, 36),
+        '\u{300}'..='\u{1FFF}' => letters(u32::from(character) & !0x7F, 40),
         '\u{2500}'..='\u{257F}' => Some((Class::Lines, 37)),
         '\u{2580}'..='\u{259F}' => Some((Class::Signs(0x2580), 21)),
         '\u{3041}'..='\u{30FF}' => letters(0x3041, 48),
@@ -56,7 +59,7 @@ fn classify(character: char) -> Option<(Class, Cost)> {
 }
 
 pub(super) fn cost(text: impl Iterator<Item = char>) -> Cost {
-    let (mut total, mut last) = (0, None);
+    let (mut total, mut last, mut is_doubled) = (0, None::<(char, Class)>, false);
     for character in text {
         // To the language models too, these only divide words.
         if character.is_ascii_graphic() && !character.is_ascii_alphabetic() {
@@ -67,17 +70,24 @@ pub(super) fn cost(text: impl Iterator<Item = char>) -> Cost {
             total += ERROR;
             continue;
         };
+        let is_repeat = last.is_some_and(|last| last.0 == character);
         total += match (last, class) {
             (None, _) => WORD + size,
+            (Some((previous, Class::Lines)), Class::Lines) => after_line(previous, character, size),
+            (_, Class::Letters(..)) if is_repeat && !is_doubled => STAY + size,
+            _ if is_repeat => REPEAT,
+            (Some((previous, _)), _) if is_next(previous, character) => NEXT,
             (Some((_, other)), _) if other != class => CHANGE + size,
-            (Some(_), Class::Letters(..)) => STAY + size,
-            (Some((previous, _)), Class::Lines) => after_line(previous, character, size),
-            (Some((previous, _)), _) if previous == character => REPEAT,
             _ => STAY + size,
         };
+        is_doubled = is_repeat;
         last = Some((character, class));
     }
     total
+}
+
+fn is_next(previous: char, character: char) -> bool {
+    !character.is_ascii() && u32::from(previous) + 1 == u32::from(character)
 }
 
 fn after_line(previous: char, character: char, size: Cost) -> Cost {

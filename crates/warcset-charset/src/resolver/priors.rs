@@ -3,6 +3,7 @@
 
 use super::{
     font::plain_twin,
+    mixture::is_default_label,
     structure::is_seven_bit,
     weights::{self, Term, Weight},
 };
@@ -33,9 +34,9 @@ pub(super) struct Named {
 }
 
 impl Named {
-    /// Whether a header or a declaration names it.
+    /// Whether a header or a declaration names it, even a malformed one.
     pub fn is_label(&self) -> bool {
-        matches!(self.term.0, Weight::ChosenLabel | Weight::DefaultLabel)
+        matches!(self.term.0, Weight::ChosenLabel | Weight::DefaultLabel | Weight::StrayLabel)
     }
 
     /// GBK is weighed for gb18030 too, as they share a decoder.
@@ -49,18 +50,6 @@ pub(super) struct Priors<'a> {
     pub evidence: &'a Evidence,
     /// With the evidence that best names a source first.
     pub named: Vec<Named>,
-}
-
-fn is_default_label(charset: Charset) -> bool {
-    matches!(charset, Charset::WINDOWS_1252 | Charset::UTF_8)
-}
-
-/// Whether a label names a legacy encoding that is nobody's default.
-pub(super) fn names_rare_legacy(evidence: &Evidence) -> bool {
-    evidence
-        .labels()
-        .filter_map(|label| label.meant)
-        .any(|charset| !is_default_label(charset) && !charset.is_wide())
 }
 
 impl<'a> Priors<'a> {

@@ -8,6 +8,8 @@ use std::ops::Range;
 const PARTS: usize = 6;
 /// Each part is far from the one before it, and the title, which is often foreign, is not first.
 const ORDER: [usize; PARTS] = [3, 0, 4, 1, 5, 2];
+/// Into how many steps a short body is cut, to find where its parts start.
+const STEPS: usize = 128;
 /// The bytes of the first draw.
 const FIRST_BYTES: usize = 96;
 /// The bytes of a word that are weighed, and how many of them may come before the one sought.
@@ -29,16 +31,21 @@ pub(super) struct Piece<'a> {
 }
 
 impl Piece<'_> {
+    /// A piece of a long word may start inside a character of UTF-8.
+    fn after_half_character(&self) -> &[u8] {
+        let trail = self.bytes.iter().take(3).take_while(|byte| matches!(byte, 0x80..0xC0));
+        &self.bytes[if self.bytes.len() > LONGEST_LEAD { trail.count() } else { 0 }..]
+    }
+
     /// Whether it is UTF-8 as far as it goes, which may be half a character.
     pub fn may_be_utf8(&self) -> bool {
-        str::from_utf8(self.bytes)
-            .err()
-            .is_none_or(|error| self.is_cut && error.error_len().is_none())
+        let error = str::from_utf8(self.after_half_character()).err();
+        error.is_none_or(|error| self.is_cut && error.error_len().is_none())
     }
 
     /// Whether it is, with a whole character that is not ASCII.
     pub fn is_utf8(&self) -> bool {
-        let first = self.bytes.utf8_chunks().next();
+        let first = self.after_half_character().utf8_chunks().next();
         self.may_be_utf8() && first.is_some_and(|chunk| !chunk.valid().is_ascii())
     }
 }
@@ -67,18 +74,27 @@ fn is_letter(byte: u8) -> bool {
     byte.is_ascii_alphabetic() || matches!(byte, 0x80.. | b'\'' | 1..=6 | 0x10..=0x19 | 0x1C..=0x1E)
 }
 
-impl<'a> Sampler<'a> {
-    pub fn new(body: &'a [u8]) -> Self {
+/// Parts with about as many of the body's `non_ascii` bytes each, as text is often in one place.
+fn parts(body: &[u8], non_ascii: usize) -> [Range<usize>; PARTS] {
+    let step = (body.len() / STEPS).clamp(8, 128);
+    let (mut counted, mut passed, mut end) = (0, 0, 0);
+    std::array::from_fn(|part| {
+        let (start, is_last) = (end, part + 1 == PARTS);
+        while !is_last && counted < non_ascii * (part + 1) / PARTS && passed < body.len() {
+            let chunk = &body[passed..body.len().min(passed + step)];
+            counted += usize::from(chunk.iter().fold(0u8, |count, byte| count + (byte >> 7)));
+            passed += chunk.len();
+        }
         // Below 0x30 no byte is part of a longer character, so parts start there.
-        let boundary = |part: usize| {
-            let from = body.len() * part / PARTS;
-            if part == 0 {
-                0
-            } else {
-                body[from..].iter().position(|&byte| byte < 0x30).map_or(body.len(), |at| from + at)
-            }
-        };
-        let parts = std::array::from_fn(|part| boundary(part)..boundary(part + 1));
+        let from = if is_last { body.len() } else { passed.max(start) };
+        end = body[from..].iter().position(|&byte| byte < 0x30).map_or(body.len(), |at| from + at);
+        start..end
+    })
+}
+
+impl<'a> Sampler<'a> {
+    pub fn new(body: &'a [u8], non_ascii: usize) -> Self {
+        let parts = parts(body, non_ascii);
         Self { body, parts, next_with: [0; 128], drawn: Vec::new(), skips_utf8: false }
     }
 

@@ -1,6 +1,9 @@
 //! Encodings that their byte structure gives away.
 
-use super::{Decision, mixture::is_mainly_legacy};
+use super::{
+    Decision,
+    mixture::{is_mainly_legacy, may_be_chance},
+};
 use crate::{
     Charset, Evidence, Source,
     encoding::{Output, iso2022, unicode},
@@ -237,6 +240,9 @@ fn damaged_utf8(body: &[u8], evidence: &Evidence) -> Option<Charset> {
             return None;
         }
     }
-    (sequences >= 8 && sequences >= 4 * errors && !is_mainly_legacy(body, evidence))
-        .then_some(Charset::UTF_8)
+    (sequences >= 8
+        && sequences >= 4 * errors
+        && !may_be_chance(body, evidence)
+        && !is_mainly_legacy(body, evidence))
+    .then_some(Charset::UTF_8)
 }

@@ -1,6 +1,6 @@
 //! Joins pieces of text into lines, and collapses their white space.
 
-use super::reference::Reference;
+use crate::reference::Reference;
 
 /// What must come before the next text. Of several, the widest counts.
 #[derive(Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord)]

@@ -5,7 +5,6 @@ mod element;
 mod html;
 mod lines;
 mod passages;
-mod reference;
 #[cfg(test)]
 mod tests;
 mod xml;

@@ -3,11 +3,8 @@
 //! Blocks of 64 bytes from all over the document are weighed by how much prose they hold, until
 //! there is enough. Only the few that are then drawn are read character by character.
 
-use super::{
-    blocks::{WIDTH, shown_ranges, weigh},
-    reference::Reference,
-};
-use crate::{Kind, markup::until};
+use super::blocks::{WIDTH, shown_ranges, weigh};
+use crate::{Kind, reference::Reference, search::until};
 use fearless_simd::{Level, Simd, dispatch};
 use std::ops::Range;
 

@@ -1,6 +1,6 @@
 //! Character references in text, as the HTML Standard resolves them.
 
-use crate::{data, markup::until};
+use crate::{data, search::until};
 use encoding_rs::WINDOWS_1252;
 use std::sync::LazyLock;
 
@@ -22,10 +22,10 @@ static NAMED: LazyLock<Vec<Named>> = LazyLock::new(|| {
         second: (!second.is_empty()).then(|| data::code_point(second)),
         needs_semicolon: semicolon != "optional",
     };
-    data::rows(include_str!("../../data/references.tsv")).map(named).collect()
+    data::rows(include_str!("../data/references.tsv")).map(named).collect()
 });
 
-pub(super) struct Reference {
+pub(crate) struct Reference {
     pub first: char,
     pub second: Option<char>,
     /// Its bytes after the ampersand.
