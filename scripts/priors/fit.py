@@ -1,34 +1,63 @@
 """Fit the rows of data/weights.tsv whose origin is `fitted`, on the tuning pages.
 
-Run it through scripts/fit-priors. The weights are those under which the right text is likeliest.
+Run it through scripts/fit-priors. The weights are those under which the right text is likeliest:
+first the priors, in the same nats as the text, and then the calibration, which changes no answer.
 A hypothesis's cost is linear in them, so the pages are weighed only once. They also decide which
 hypotheses live to the end, so run it again after a large change.
 """
 
+import math
 import sys
 from pathlib import Path
 
 import ngrams
 import numpy as np
 from numpy.typing import NDArray
-from pages import pages
-from weighings import Answer, ask
+from pages import Page, pages
+from weighings import Answer, Hypothesis, ask
 
 Floats = NDArray[np.float64]
+# A page's hypotheses, and how much the page counts.
+Case = tuple[list[Hypothesis], float]
 PAGES = 16000
-STEPS = 40
+STEPS = 25
 # Keeps a weight finite when no page speaks against it: a normal prior with this many nats' spread.
 SPREAD = 20.0
+# How many times worse it is to break a page with a true label than to miss another.
+TRUE_LABEL = 10.0
+CALIBRATION = ("temperature", "unknown_encoding")
+# The odds of a page that no hypothesis explains, such as a chart without a label. Some are wrong by
+# hundreds of nats, and without this they alone would set the temperature.
+OUTLIER = 1e-4
+# A page teaches nothing if the right and the wrong hypotheses are this many nats apart. Nor does a
+# hypothesis half as far behind the best of its side.
+NEGLIGIBLE = 16.0
+
+
+def contenders(answer: Answer, values: dict[str, float]) -> list[Hypothesis]:
+    """An unknown encoding is the right answer where no known one is."""
+    is_unknown = not any(it.is_right for it in answer.hypotheses)
+    sides: dict[bool, list[tuple[float, Hypothesis]]] = {True: [], False: []}
+    for it in answer.hypotheses:
+        cost = it.fixed_nats + sum(values[name] * times for name, times in it.terms)
+        is_right = it.is_right or (is_unknown and not it.charset)
+        sides[is_right].append((cost, it._replace(is_right=is_right)))
+    best = [min((cost for cost, _ in side), default=math.inf) for side in sides.values()]
+    if not abs(best[0] - best[1]) < NEGLIGIBLE:
+        return []
+    both = zip(best, sides.values(), strict=True)
+    return [it for least, side in both for cost, it in side if cost < least + NEGLIGIBLE / 2]
 
 
 class Likelihood:
     """A softmax over each page's hypotheses, of which several may give the right text."""
 
-    def __init__(self, answers: list[Answer], held: dict[str, float], free: list[str]) -> None:
-        rows, rights, starts = [], [], []
-        for hypotheses in (answer.hypotheses for answer in answers if answer.hypotheses):
+    def __init__(self, cases: list[Case], held: dict[str, float], free: list[str]) -> None:
+        rows: list[list[float]] = []
+        rights, starts = [], []
+        self.importance = np.array([importance for _, importance in cases])
+        for hypotheses, _ in cases:
             starts.append(len(rows))
-            is_unknown = not any(it.is_right for it in hypotheses)
             for hypothesis in hypotheses:
                 row = [hypothesis.fixed_nats] + [0.0] * len(free)
                 for name, times in hypothesis.terms:
@@ -37,44 +66,45 @@ class Likelihood:
                     else:
                         row[1 + free.index(name)] += times
                 rows.append(row)
-                rights.append(hypothesis.is_right or (is_unknown and not hypothesis.charset))
+                rights.append(hypothesis.is_right)
         self.features, self.is_right = np.array(rows), np.array(rights)
         self.starts = np.array(starts)
         self.page = np.repeat(np.arange(len(starts)), np.diff([*starts, len(rows)]))
 
-    def shares(self, scores: Floats) -> tuple[Floats, float]:
-        """Each hypothesis's share of its page, and the sum of the pages' log totals."""
+    def shares(self, scores: Floats) -> tuple[Floats, Floats]:
+        """Each hypothesis's share of its page, and the logarithm of each page's total."""
         best = np.maximum.reduceat(scores, self.starts)
         odds = np.exp(scores - best[self.page])
         totals = np.add.reduceat(odds, self.starts)
-        return odds / totals[self.page], float((best + np.log(totals)).sum())
+        return odds / totals[self.page], best + np.log(totals)
 
-    def moments(self, shares: Floats) -> tuple[Floats, Floats]:
-        """The features' means and covariances, summed over the pages."""
-        means = np.add.reduceat(self.features * shares[:, None], self.starts)
-        centred = self.features - means[self.page]
-        return means.sum(axis=0), centred.T @ (centred * shares[:, None])
+    def means(self, shares: Floats) -> Floats:
+        return np.add.reduceat(self.features * shares[:, None], self.starts)
 
     def at(self, weights: Floats) -> tuple[float, Floats, Floats]:
-        """The loss, its gradient, and a bound on its curvature."""
+        """The loss, its gradient, and roughly its curvature."""
         scores = -self.features @ weights
-        among_all, all_total = self.shares(scores)
-        among_right, right_total = self.shares(np.where(self.is_right, scores, -np.inf))
-        mean, covariance = self.moments(among_all)
+        among_all, all_totals = self.shares(scores)
+        among_right, right_totals = self.shares(np.where(self.is_right, scores, -np.inf))
+        right = np.exp(right_totals - all_totals)
+        pull = self.importance * right / (right + OUTLIER)
+        means = self.means(among_all)
+        centred = self.features - means[self.page]
         return (
-            all_total - right_total + float(weights @ weights) / (2 * SPREAD**2),
-            self.moments(among_right)[0] - mean + weights / SPREAD**2,
-            covariance + np.eye(len(weights)) / SPREAD**2,
+            float(weights @ weights / (2 * SPREAD**2) - self.importance @ np.log(right + OUTLIER)),
+            pull @ (self.means(among_right) - means) + weights / SPREAD**2,
+            centred.T @ (centred * (among_all * self.importance[self.page])[:, None]) + np.eye(len(weights)) / SPREAD**2,
         )
 
 
-def minimise(likelihood: Likelihood, weights: Floats) -> Floats:
-    """Newton's method. The curvature is overstated, so a step grows for as long as that helps."""
+def minimise(likelihood: Likelihood, weights: Floats, first: int) -> Floats:
+    """Moves the weights from `first` on, by Newton's method with steps that grow while that helps."""
     loss, gradient, curvature = likelihood.at(weights)
     print(f"loss before: {loss:.1f} nats", file=sys.stderr)
     stride = 1.0
     for _ in range(STEPS):
-        tried = weights - stride * np.linalg.solve(curvature, gradient)
+        tried = weights.copy()
+        tried[first:] -= stride * np.linalg.solve(curvature[first:, first:], gradient[first:])
         if (found := likelihood.at(tried))[0] < loss:
             weights, (loss, gradient, curvature), stride = tried, found, stride * 1.5
         else:
@@ -83,19 +113,27 @@ def minimise(likelihood: Likelihood, weights: Floats) -> Floats:
     return weights
 
 
-def fit(answers: list[Answer]) -> None:
+def fit(tuning: list[Page], answers: list[Answer]) -> None:
     rows = ngrams.rows("weights.tsv")
     values = {name: float(value) for name, value, _, _ in rows}
-    held = {name: values[name] for name, _, origin, _ in rows if origin != "fitted"}
-    free = [name for name in values if name not in held and name != "temperature"]
-    # Every cost is divided by the temperature, so the first weight is its inverse.
-    start = np.array([1.0, *(values[name] for name in free)]) / values["temperature"]
-    scale, *scaled = minimise(Likelihood(answers, held, free), start)
-    values |= {name: weight / scale for name, weight in zip(free, scaled, strict=True)}
-    values["temperature"] = 1 / scale
+    weighed = zip(tuning, (contenders(answer, values) for answer in answers), strict=True)
+    cases = [(it, TRUE_LABEL if page.label == "true label" else 1.0) for page, it in weighed if it]
+
+    free = [name for name, _, origin, _ in rows if origin == "fitted" and name not in CALIBRATION]
+    held = {name: value for name, value in values.items() if name not in free}
+    start = np.array([1.0, *(values[name] for name in free)])
+    values |= zip(free, minimise(Likelihood(cases, held, free), start, 1)[1:], strict=True)
+
+    # Every cost is divided by the temperature, so the weight of what is held is its inverse.
+    held = {name: value for name, value in values.items() if name not in CALIBRATION}
+    alike = Likelihood([(it, 1.0) for it, _ in cases], held, ["unknown_encoding"])
+    scale, unknown = minimise(alike, np.array([1.0, values["unknown_encoding"]]), 0)
+    values |= {"temperature": 1 / scale, "unknown_encoding": unknown / scale}
+
     lines = [f"{name}\t{values[name]:.2f}\t{origin}\t{text}\n" for name, _, origin, text in rows]
     (ngrams.DATA / "weights.tsv").write_text("".join(["name\tvalue\torigin\tweighs\n", *lines]))
 
 
 if __name__ == "__main__":
-    fit(ask(list(pages(Path(sys.argv[1]), "tuning", PAGES))))
+    tuning_pages = list(pages(Path(sys.argv[1]), "tuning", PAGES))
+    fit(tuning_pages, ask(tuning_pages))

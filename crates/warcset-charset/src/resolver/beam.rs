@@ -188,7 +188,8 @@ impl Beam {
             if let Some((rival, other)) = rivals.min_by_key(|&(at, _)| self.alive[at].cost)
                 && (other.spelling, other.extra) == (own.spelling, own.extra)
             {
-                self.costs[open] = self.costs[open].min(self.costs[rival]);
+                // Nor is it evidence for the label, short of a word that is clearly no prose.
+                self.costs[open] = self.costs[rival].min(self.costs[open] + OTHER_LANGUAGE);
             }
         }
     }

@@ -30,8 +30,8 @@ const MISPLACED: [Cost; 2] = [NAT / 2, 3 * NAT];
 const UNLISTED: Cost = 2 * NAT;
 /// The rarity of UTF-8, which competes only when it is damaged or very short.
 const UTF8: Cost = NAT;
-/// The rarity of DOS art without a label, beyond that of any text that is not prose.
-const DOS_ART: Cost = 3 * NAT;
+/// The rarity of text that is not prose, in an encoding that no label names.
+const UNLABELLED_NON_PROSE: Cost = 5 * NAT;
 
 #[derive(Clone, Copy)]
 pub(super) struct Hypothesis {
@@ -75,6 +75,13 @@ static PAIRS: LazyLock<Pairs> = LazyLock::new(|| {
         }
     }
     Pairs { single_byte, byte_costs, others }
+});
+
+static IDEOGRAPHIC: LazyLock<Vec<Charset>> = LazyLock::new(|| {
+    ["Big5", "EUC-JP", "EUC-KR", "GBK", "Shift_JIS"]
+        .into_iter()
+        .filter_map(Charset::for_label)
+        .collect()
 });
 
 /// What is known of a body before any word of it is weighed.
@@ -184,12 +191,17 @@ impl Shortlist<'_> {
     fn non_prose(&self) -> impl Iterator<Item = Hypothesis> {
         let labels = self.priors.named.iter().filter(|named| named.is_label());
         let labelled = labels.map(|named| named.weighed_as()).filter(|&charset| is_legacy(charset));
-        let is_art = !names_rare_legacy(self.priors.evidence) && has_dos_rule(self.sample);
+        let is_open = !names_rare_legacy(self.priors.evidence);
+        // Else a server's default would win a table of rare ideographs, as only it could be no prose.
+        let has_default = is_open && self.priors.is_labelled(Charset::WINDOWS_1252);
+        let ideographic = IDEOGRAPHIC.iter().copied().filter(|_| has_default);
+        let is_art = is_open && has_dos_rule(self.sample);
         let art = is_art.then(|| Charset::for_label("IBM437")).flatten();
-        distinct(labelled.chain(art)).into_iter().map(|charset| {
+        distinct(labelled.chain(art).chain(ideographic)).into_iter().map(|charset| {
             let is_labelled = self.priors.is_labelled(charset);
-            let cost = self.priors.cost(charset, if is_labelled { 0 } else { DOS_ART })
-                + weights::cost([(Weight::NonProse, 1.0)]);
+            let cost =
+                self.priors.cost(charset, if is_labelled { 0 } else { UNLABELLED_NON_PROSE })
+                    + weights::cost([(Weight::NonProse, 1.0)]);
             Hypothesis { charset, language: None, is_labelled, cost }
         })
     }

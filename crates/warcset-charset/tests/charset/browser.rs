@@ -63,6 +63,22 @@ fn a_meta_counts_where_firefox_sees_it() {
 }
 
 #[test]
+fn framesets_and_svg_hide_a_meta_as_in_firefox() {
+    let meta = "<meta charset=koi8-r>";
+    for seen in ["<body><frameset>", "a<frameset>", "<svg><style>", "<math><title>"] {
+        check(HTML, format!("{seen}{meta}"), "KOI8-R meta");
+    }
+    for unseen in ["<frameset></frameset>", "<p><frameset>", "<svg/><title>", "<svg><desc><style>"]
+    {
+        check(HTML, format!("{unseen}{meta}"), "windows-1252 tld");
+    }
+    check(HTML, "<meta charset http-equiv=content-type content='charset=gbk'>", "windows-1252 tld");
+    check("text/html charset=gbk", meta, "KOI8-R meta");
+    check("", format!("<!--a-->{meta}"), "KOI8-R meta");
+    check("", format!("{}<html>{meta}", " ".repeat(600)), "windows-1252 tld");
+}
+
+#[test]
 fn each_kind_has_its_own_precedence() {
     let xml = "<?xml version='1.0' encoding='gbk'?><meta charset=big5>";
     check(HTML, xml, "Big5 meta");

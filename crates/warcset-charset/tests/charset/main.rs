@@ -3,6 +3,7 @@
 mod browser;
 mod decoders;
 mod findings;
+mod labels;
 mod links;
 mod locales;
 mod overrides;
