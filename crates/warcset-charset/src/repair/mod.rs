@@ -5,7 +5,6 @@ mod fonts;
 pub(crate) mod mixed;
 mod mojibake;
 mod prose;
-mod suspicion;
 mod unescaped;
 
 use crate::{Charset, Evidence, Kind, encoding::unicode::find_cesu8_pair};
@@ -44,7 +43,7 @@ impl<'a> Repaired<'a> {
         let mut repaired = Self { text, changes, steps, font_encoding: None, keeps_changes };
         // Glyph codes look like mojibake, so fonts go first, unless the whole page is mojibake.
         let mut rounds = 0..MOST_ROUNDS;
-        while suspicion::is_all_double_encoded(&repaired.text)
+        while mojibake::is_all_double_encoded(&repaired.text)
             && rounds.next().is_some()
             && repaired.apply(kind, mojibake::propose(&repaired.text, kind, Scope::Utf8))
         {}
@@ -126,8 +125,8 @@ pub(crate) fn diagnose(
     }
     let text = || simdutf8::basic::from_utf8(whole).unwrap_or_default();
     let suspicion = match charset {
-        Charset::UTF_8 if !is_thorough => suspicion::Suspicion::of(non_ascii),
-        _ => suspicion::Suspicion::default(),
+        Charset::UTF_8 if !is_thorough => mojibake::Suspicion::of(non_ascii),
+        _ => mojibake::Suspicion::default(),
     };
     let may_be_font = font.is_some() || suspicion.has_myanmar;
     if is_thorough || (may_be_font && fonts::is_suspect(non_ascii, font, kind)) {

@@ -45,10 +45,16 @@ impl Character {
             let cost = word.extra.max(4 * NAT);
             return Self { languages: LanguageSet::MAX, roles, cost, is_letter: false };
         };
+        // The others are not asked, as there are thousands of ideographs.
+ let asked = match letter {
+ ..'\u{370}' | '\u{1E00}'..'\u{1F00}' => *NAMED & *LATIN,
+ ..'\u{2E80}' => *NAMED & !*LATIN,
+ _ => *EAST_ASIAN,
+};
         let costs: Vec<Cost> =
-            languages(*NAMED).map(|(_, language)| language.character_cost(letter)).collect();
+            languages(asked).map(|(_, language)| language.character_cost(letter)).collect();
         let least = costs.iter().copied().min().unwrap_or(UNKNOWN);
-        let own = languages(*NAMED).zip(costs).filter(|own| own.1 <= least + OWN_LETTER);
+        let own = languages(asked).zip(costs).filter(|own| own.1 <= least + OWN_LETTER);
         Self {
             languages: own.filter(|_| least < UNKNOWN).fold(0, |set, ((bit, _), _)| set | bit),
             roles,
@@ -71,6 +77,10 @@ pub(super) static NAMED: LazyLock<LanguageSet> =
     LazyLock::new(|| languages_where(|language| language.tag().is_some()));
 pub(super) static LATIN: LazyLock<LanguageSet> =
     LazyLock::new(|| languages_where(|language| language.is_latin));
+
+/// Those whose prior is at most 4 nats: about a dozen.
+pub(super) static COMMON_LATIN: LazyLock<LanguageSet> = LazyLock::new(|| languages_where(|language| language.is_latin && language.prior <= 4 * NAT));
+static EAST_ASIAN: LazyLock<LanguageSet> = LazyLock::new(|| languages_where(|language| ["ja", "ko", "zh"].iter().any(|tag| language.is_named_by(tag))));
 
 /// Each with its bit.
 pub(super) fn languages(

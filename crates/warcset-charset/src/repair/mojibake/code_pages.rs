@@ -11,8 +11,8 @@ use std::{
 
 /// Each with how many nats rarer than windows-1252 it is taken to be as a wrong guess. These are
 /// estimates: a system's default is likelier than an encoding that had to be chosen.
-const PRIORS: &str = "windows-1252:0 ISO-8859-1:1 windows-1251:2 windows-1250:2.5 macintosh:3 \
-    ISO-8859-2:3 GBK:4 windows-1254:3.5 ISO-8859-15:4 IBM437:4 IBM850:4 windows-1257:4 \
+const PRIORS: &str = "windows-1252:0 ISO-8859-1:1 ISO-8859-15:4 windows-1251:2 windows-1250:2.5 macintosh:3 \
+    ISO-8859-2:3 GBK:4 windows-1254:3.5 IBM437:4 IBM850:4 windows-1257:4 \
     windows-1256:4 windows-1253:4.5 windows-1255:4.5 windows-874:4.5 IBM866:4.5 KOI8-R:4.5 \
     Shift_JIS:4.5 Big5:5.5 EUC-KR:5.5 IBM852:5.5 ISO-8859-5:5.5 x-mac-cyrillic:5.5 EUC-JP:6 \
     windows-1258:6 ISO-8859-7:6 KOI8-U:6 ISO-8859-13:6.5 ISO-8859-4:6.5 MAC-CENTRALEUROPE:6.5 \

@@ -1,31 +1,24 @@
 //! Chooses a line's repair, by what the line and the rest of its document show.
 
 use super::{
-    characters::{Character, LATIN, LanguageSet, likely_languages},
-    code_pages::{CODE_PAGES, CodePageSet, WINDOWS_1252, members},
-    legacy,
-    proposal::{Chain, Proposal},
+    chain::Chain,
+    characters::{LATIN, LanguageSet, likely_languages},
+    code_pages::{CodePage, CodePageSet, WINDOWS_1252, members},
+    gain, legacy, obvious, soundness::Soundness,
+    proposal::Proposal,
     scorer::Scorer,
     search,
     survey::Survey,
     utf8,
+    wins::Wins,
 };
 use crate::{
     Charset,
     model::{Cost, NAT},
 };
-use std::collections::HashSet;
 
-/// The gain that a chain must show where it has won as many lines as it has left sound.
-const PROVEN_PRIOR: f32 = 3.0;
-/// A document with no sound line counts as having this many.
-const NO_SOUND_LINE: f32 = 0.02;
-/// So many of the chains that won most are tried on lines that do not suggest them.
-const MOST_PROVEN: usize = 3;
-/// After this many lines in a row, a chain takes the next without the model if it reads it all.
-const STREAK: u32 = 4;
-/// Nor is the model needed where windows-1252 gives characters this much commoner, in all.
-const OBVIOUS_GAIN: Cost = 24 * NAT;
+/// Within this of its prior, a proposal is weighed again in its line's language.
+const CLOSE_CALL: Cost = 8 * NAT;
 /// The search for legacy chains is dear. A document gets this many that find nothing, and one
 /// more for each so many lines.
 const FREE_SEARCHES: u32 = 32;
@@ -33,236 +26,164 @@ const LINES_FOR_A_SEARCH: u32 = 16;
 
 #[derive(Default)]
 pub(super) struct Judge {
-    scorer: Scorer,
-    /// The chains that won, with their lines, most first.
-    wins: Vec<(Chain, u32)>,
-    /// The lines with non-ASCII characters that no chain accounts for.
-    pub sound_lines: u32,
-    streak: Option<(Chain, u32)>,
-    /// The characters that the model has approved in the streak.
-    approved: HashSet<char>,
-    /// The language of the last sound line, and of the last that had lost bytes.
-    language: LanguageSet,
-    lossy_language: LanguageSet,
-    vain_searches: u32,
-    pub seeks_legacy: bool,
+    pub wins: Wins,
     /// The lines that read as no language, or as UTF-8, and were yet left alone.
     pub doubtful_lines: u32,
+    pub seeks_legacy: bool,
+    scorer: Scorer,
+    soundness: Soundness,
+    /// The language of the last repaired line that needed it known.
+    repaired_language: LanguageSet,
+    vain_searches: u32,
 }
 
 impl Judge {
-    pub fn has_proof(&self) -> bool {
-        !self.wins.is_empty()
-    }
-
-    /// By how much a proposal is better than leaving its line.
-    pub fn lead(&self, proposal: &Proposal) -> Cost {
-        let chain = proposal.chain;
-        let proven = self.wins.iter().find(|win| win.0 == chain).map(|&(_, wins)| {
-            let odds = (self.sound_lines as f32).max(NO_SOUND_LINE) / wins as f32;
-            ((PROVEN_PRIOR + odds.ln().max(-6.0)) * NAT as f32) as Cost + chain.page().prior / 4
-        });
-        proposal.gain - proven.map_or(chain.prior(), |proven| proven.min(chain.prior()))
+    pub fn new(seeks_legacy: bool) -> Self {
+        Self { seeks_legacy, ..Self::default() }
     }
 
     /// The repair of the next line, if one is clearly better than none.
     pub fn next(&mut self, line: &str) -> Option<Proposal> {
-        if let Some(proposal) = self.continue_streak(line) {
-            self.count_win(proposal.chain);
+        if let Some(proposal) = obvious::in_streak(line, &self.wins, self.repaired_language) {
+            self.wins.count(proposal.chain);
             return Some(proposal);
         }
-        let (proposals, is_doubtful) = self.proposals(line);
-        let best = proposals.iter().enumerate().min_by_key(|pair| -self.lead(pair.1));
-        let Some((at, best)) = best.filter(|best| self.lead(best.1) > 0) else {
-            self.sound_lines += 1;
+        let survey = Survey::of(line);
+        if let Some((proposal, twins)) = obvious::utf8(line, &survey) {
+            self.wins.count(proposal.chain);
+            twins.into_iter().for_each(|twin| self.wins.count(twin));
+            self.wins.extend_streak(&proposal);
+            return Some(proposal);
+        }
+        let (proposals, is_doubtful) = self.proposals(line, &survey);
+        if *TRACE { for p in &proposals { eprintln!("{:?} {} {} gain {} lead {} {:?}", line, p.chain.page().name, p.chain.right, p.gain, self.wins.lead(p), p.line(line)); } } // TRACE
+        let best = proposals.iter().enumerate().min_by_key(|pair| -self.wins.lead(pair.1));
+        let Some((at, best)) = best.filter(|best| self.wins.lead(best.1) > 0) else {
+            self.wins.count_sound_line();
             self.doubtful_lines += u32::from(is_doubtful);
-            self.streak = None;
             return None;
         };
         // Code pages that agree on this line are all proven by it.
-        let agrees = |other: &&Proposal| other.pieces == best.pieces && other.text == best.text;
-        proposals.iter().filter(agrees).for_each(|other| self.count_win(other.chain));
-        let length =
-            self.streak.filter(|streak| streak.0 == best.chain).map_or(0, |streak| streak.1);
-        self.streak = Some((best.chain, length + 1));
-        if best.chain != WESTERN_UTF8 {
-            self.approved.extend(
-                best.changes().flat_map(|change| change.1.chars()).filter(|c| !c.is_ascii()),
-            );
-        }
+        let twins = proposals.iter().filter(|other| other.has_same_words(best));
+        twins.for_each(|twin| self.wins.count(twin.chain));
+        self.wins.extend_streak(best);
         proposals.into_iter().nth(at)
-    }
-
-    pub fn count_win(&mut self, chain: Chain) {
-        let at = self.wins.iter().position(|win| win.0 == chain).unwrap_or_else(|| {
-            self.wins.push((chain, 0));
-            self.wins.len() - 1
-        });
-        self.wins[at].1 += 1;
-        if at > 0 {
-            self.wins.sort_by_key(|win| (u32::MAX - win.1, win.0.prior()));
-        }
-    }
-
-    fn continue_streak(&mut self, line: &str) -> Option<Proposal> {
-        let (chain, _) = self.streak.filter(|streak| streak.1 >= STREAK)?;
-        let proposal = match chain.right {
-            Charset::UTF_8 => utf8::propose_whole(line, chain.page())?,
-            // Latin letters for Latin letters may be sound in another language.
-            _ if search::languages_of(chain.right) & !*LATIN == 0 => return None,
-            _ if Survey::of(line).languages != 0 => return None,
-            _ => Some(legacy::propose(line, chain)).filter(|proposal| {
-                proposal.is_whole()
-                    && !proposal.pieces.is_empty()
-                    && !proposal.changes().any(|change| legacy::mixes_scripts(change.1))
-            })?,
-        };
-        let is_expected = |c: char| match c {
-            '\0'..='\x7F' => true,
-            _ if chain == WESTERN_UTF8 || c >= '\u{3000}' => Character::of(c).is_known(),
-            _ => self.approved.contains(&c),
-        };
-        let is_long =
-            chain.right == Charset::UTF_8 && chain == WESTERN_UTF8 && proposal.pieces.len() > 2;
-        (is_long || proposal.text.chars().all(is_expected)).then_some(proposal)
-    }
-
-    /// All that is worth weighing for a line, and whether anything about it is amiss.
-    fn proposals(&mut self, line: &str) -> (Vec<Proposal>, bool) {
-        let survey = Survey::of(line);
-        if survey.utf8_in & 1 << WINDOWS_1252 != 0
-            && let Some(proposal) = obvious(line)
-        {
-            return (vec![proposal], true);
-        }
-        let last = self.streak.map(|streak| streak.0);
-        let last_page = last.filter(|chain| chain.right == Charset::UTF_8).map(|chain| chain.wrong);
-        let mut proposals = self.as_utf8(line, survey.utf8_in | last_page.map_or(0, |at| 1 << at));
-        if proposals.iter().any(|proposal| proposal.is_whole() && self.lead(proposal) > 0) {
-            return (proposals, true);
-        }
-        let mut is_doubtful = proposals.iter().any(|proposal| proposal.gain > 0);
-        if !self.seeks_legacy {
-            return (proposals, is_doubtful);
-        }
-        let odd = search::odd_words(line, &survey, &mut self.language, &mut self.scorer);
-        let mut chains = Vec::from_iter(last.filter(|chain| chain.is_legacy()));
-        chains.extend(survey.has_control.then_some(Chain::CONTROLS));
-        proposals.extend(chains.iter().filter_map(|&chain| self.weighed(line, chain, true)));
-        let is_settled = self.streak.is_some_and(|streak| streak.1 >= STREAK)
-            && proposals.iter().any(|proposal| {
-                Some(proposal.chain) == last
-                    && proposal.gain > proposal.chain.prior()
-                    && (!proposal.chain.is_legacy()
-                        || proposal
-                            .text
-                            .chars()
-                            .all(|c| c.is_ascii() || self.approved.contains(&c)))
-            });
-        let may_search = self.vain_searches < FREE_SEARCHES + self.sound_lines / LINES_FOR_A_SEARCH;
-        if !odd.is_empty() && may_search && !is_settled {
-            let mut found = search::chains(&odd, &mut self.scorer);
-            found.retain(|chain| !chains.contains(chain));
-            proposals.extend(found.into_iter().filter_map(|chain| self.weighed(line, chain, true)));
-            self.vain_searches +=
-                u32::from(proposals.iter().all(|proposal| self.lead(proposal) <= 0));
-        }
-        is_doubtful |= !odd.is_empty();
-        (proposals, is_doubtful)
-    }
-
-    fn as_utf8(&mut self, line: &str, pages: CodePageSet) -> Vec<Proposal> {
-        let (mut proposals, mut results): (Vec<Proposal>, Vec<Proposal>) = (Vec::new(), Vec::new());
-        // A code page that needs no byte to be lost is better than any that does.
-        let whole: Vec<_> =
-            members(pages).filter_map(|page| utf8::propose_whole(line, page)).collect();
-        let partial = if whole.is_empty() { pages } else { 0 };
-        let partial: Vec<_> =
-            members(partial).map(|page| self.with_losses(line, page.index)).collect();
-        for mut proposal in whole.into_iter().chain(partial) {
-            let same = results
-                .iter()
-                .position(|other| other.text == proposal.text && other.pieces == proposal.pieces);
-            results.push(Proposal {
-                text: proposal.text.clone(),
-                pieces: proposal.pieces.clone(),
-                ..proposal
-            });
-            match same {
-                Some(at) => {
-                    (proposal.pieces, proposal.gain) =
-                        (proposals[at].pieces.clone(), proposals[at].gain)
-                }
-                None => self.weigh(&mut proposal, line),
-            }
-            proposals.push(proposal);
-        }
-        proposals
-    }
-
-    fn with_losses(&mut self, line: &str, page: usize) -> Proposal {
-        let page = &CODE_PAGES[page];
-        let proposal = utf8::propose(line, page, self.lossy_language, &mut self.scorer);
-        let has_intact_word = proposal.changes().any(|change| change.0.penalty == 0);
-        let likely = likely_languages(&proposal.text);
-        if !proposal.changes().any(|change| change.0.has_lost_bytes)
-            || (likely & self.lossy_language != 0 && self.streak.is_some())
-            || (!has_intact_word && page.index != WINDOWS_1252)
-        {
-            return proposal;
-        }
-        self.lossy_language = Scorer::language(&proposal.line(line), likely | *LATIN);
-        utf8::propose(line, page, self.lossy_language, &mut self.scorer)
-    }
-
-    fn weigh(&mut self, proposal: &mut Proposal, line: &str) {
-        proposal.weigh(line, |before, after| {
-            let rivals = Scorer::rivals(before, after);
-            self.scorer.cost(before, 0, rivals) - self.scorer.cost(after, 0, rivals)
-        });
-    }
-
-    /// `None` if the chain changes nothing, or must give language and does not.
-    fn weighed(&mut self, line: &str, chain: Chain, must_be_language: bool) -> Option<Proposal> {
-        let mut proposal = match chain.right {
-            Charset::UTF_8 => self.with_losses(line, chain.wrong),
-            _ => legacy::propose(line, chain),
-        };
-        proposal.changes().next()?;
-        if !chain.is_legacy() {
-            self.weigh(&mut proposal, line);
-            return Some(proposal);
-        }
-        let languages = search::languages_of(chain.right);
-        let is_language = legacy::weigh(&mut proposal, line, languages, &mut self.scorer);
-        (is_language || !must_be_language).then_some(proposal)
     }
 
     /// The best that the document's proven chains make of a line that was left alone.
     pub fn review(&mut self, line: &str) -> Option<Proposal> {
-        let chains: Vec<Chain> = self.wins.iter().take(MOST_PROVEN).map(|win| win.0).collect();
-        let proposals: Vec<_> =
-            chains.into_iter().filter_map(|chain| self.weighed(line, chain, false)).collect();
-        proposals.into_iter().min_by_key(|proposal| -self.lead(proposal))
+        let chains: Vec<Chain> = self.wins.leaders().collect();
+        let proposals: Vec<_> = chains.into_iter().filter_map(|chain| self.weighed(line, chain)).collect();
+        let best = proposals.into_iter().map(|pair| pair.0);
+        best.min_by_key(|proposal| -self.wins.lead(proposal))
     }
 
-    /// Whether the chain that won most would have left a line as it is.
-    pub fn is_neutral(&self, line: &str) -> bool {
-        let chain = self.wins.first().map(|win| win.0).filter(|chain| chain.is_legacy());
-        chain.is_some_and(|chain| legacy::propose(line, chain).pieces.is_empty())
+    /// All that is worth weighing for a line, and whether anything about it is amiss.
+    fn proposals(&mut self, line: &str, survey: &Survey) -> (Vec<Proposal>, bool) {
+        let last = self.wins.last();
+        let again = last.filter(|chain| chain.is_legacy()).and_then(|chain| self.weighed(line, chain));
+        let again = again.filter(|(_, is_language)| *is_language).map(|pair| pair.0);
+        if let Some(again) = &again && again.is_whole() && again.gain > again.chain.prior() && self.wins.expects(again) {
+            return (vec![again.clone()], true);
+        }
+        let last_page = last.filter(|chain| chain.right == Charset::UTF_8).map(|chain| chain.wrong);
+        let mut proposals = self.as_utf8(line, survey.utf8_in | last_page.map_or(0, |at| 1 << at));
+        let is_doubtful = proposals.iter().any(|proposal| proposal.gain > 0);
+        let is_settled = |proposal: &Proposal| proposal.is_whole() && self.wins.lead(proposal) > 0;
+        if !self.seeks_legacy || proposals.iter().any(is_settled) {
+            return (proposals, is_doubtful);
+        }
+        proposals.extend(again);
+        let is_odd = self.add_legacy(line, survey, &mut proposals);
+        (proposals, is_doubtful || is_odd)
+    }
+
+    /// Gives whether the line reads as no language.
+    fn add_legacy(&mut self, line: &str, survey: &Survey, proposals: &mut Vec<Proposal>) -> bool {
+        let last = self.wins.last().filter(|chain| chain.is_legacy());
+        let mut add = |judge: &mut Self, chain| {
+            let weighed = judge.weighed(line, chain).filter(|(_, is_language)| *is_language);
+            let proposal = proposals.push_mut(weighed?.0);
+Some(judge.wins.lead(proposal))
+};
+        if survey.has_control {
+            add(self, Chain::CONTROLS);
+        }
+        if self.vain_searches >= FREE_SEARCHES + self.wins.sound_lines / LINES_FOR_A_SEARCH {
+            return false;
+        }
+        let odd = self.soundness.odd_words(line, survey, &mut self.scorer);
+        if odd.is_empty() {
+            return false;
+        }
+        if *TRACE { eprintln!("odd {odd:?}"); } // TRACE
+        let chains = search::chains(&odd, &mut self.scorer);
+        let others = chains.into_iter().filter(|&chain| Some(chain) != last);
+        let lead = others.filter_map(|chain| add(self, chain)).max();
+        self.vain_searches += u32::from(lead.is_none_or(|lead| lead <= 0));
+        true
+    }
+
+    fn as_utf8(&mut self, line: &str, pages: CodePageSet) -> Vec<Proposal> {
+        // A code page that needs no byte to be lost is better than any that does.
+        let mut proposals: Vec<_> = members(pages).filter_map(|page| utf8::propose_whole(line, page)).collect();
+        if proposals.is_empty() {
+            proposals.extend(members(pages).map(|page| self.with_losses(line, page)));
+            proposals.retain(|proposal| proposal.changes().next().is_some());
+        }
+        let mut weighed: Vec<Proposal> = Vec::with_capacity(proposals.len());
+        for (at, proposal) in proposals.iter().enumerate() {
+            let twin = proposals[..at].iter().position(|other| other.has_same_words(proposal));
+            weighed.push(match twin {
+                Some(twin) => Proposal { chain: proposal.chain, ..weighed[twin].clone() },
+                None => self.weighed_utf8(proposal, line),
+            });
+        }
+        weighed
+    }
+
+    /// Lost bytes are guessed a second time once the first guesses have shown the language.
+    fn with_losses(&mut self, line: &str, page: &CodePage) -> Proposal {
+        let proposal = utf8::propose(line, page, self.repaired_language, &mut self.scorer);
+        let has_intact_word = proposal.changes().any(|change| change.0.penalty == 0);
+        let likely = likely_languages(&proposal.text);
+        if !proposal.changes().any(|change| change.0.has_lost_bytes)
+            || (likely & self.repaired_language != 0 && self.wins.long_streak().is_some())
+            || (!has_intact_word && page.index != WINDOWS_1252)
+        {
+            return proposal;
+        }
+        self.repaired_language = Scorer::language(&proposal.line(line), likely | *LATIN);
+        utf8::propose(line, page, self.repaired_language, &mut self.scorer)
+    }
+
+    fn weighed_utf8(&mut self, proposal: &Proposal, line: &str) -> Proposal {
+        let weighed = gain::of_utf8(proposal.clone(), line, 0, &mut self.scorer);
+        if self.wins.lead(&weighed).abs() > CLOSE_CALL {
+            return weighed;
+        }
+        let language = |text: &str| Scorer::language(text, *LATIN | likely_languages(text));
+        let languages = language(line) | language(&weighed.line(line));
+        gain::of_utf8(proposal.clone(), line, languages, &mut self.scorer)
+    }
+
+    /// With whether its words read as language. `None` if the chain changes nothing.
+    fn weighed(&mut self, line: &str, chain: Chain) -> Option<(Proposal, bool)> {
+        let mut proposal = match chain.right {
+            Charset::UTF_8 => self.with_losses(line, chain.page()),
+            _ => legacy::propose(line, chain),
+        };
+        proposal.changes().next()?;
+        if chain == Chain::CONTROLS {
+            return Some((gain::of_controls(proposal, line, &mut self.scorer), true));
+        } else if !chain.is_legacy() {
+            return Some((self.weighed_utf8(&proposal, line), true));
+        }
+        let languages = search::languages_of(chain.right);
+        let language = gain::of_legacy(&mut proposal, line, languages, &mut self.scorer);
+        self.repaired_language = language.unwrap_or(self.repaired_language);
+        Some((proposal, language.is_some()))
     }
 }
 
-const WESTERN_UTF8: Chain = Chain { wrong: WINDOWS_1252, right: Charset::UTF_8 };
-
-/// The usual double encoding, where the characters alone leave no doubt.
-fn obvious(line: &str) -> Option<Proposal> {
-    let mut proposal = utf8::propose_whole(line, &CODE_PAGES[WINDOWS_1252])?;
-    let cost = |text: &str| -> Cost {
-        text.chars().filter(|c| !c.is_ascii()).map(|c| Character::of(c).cost).sum()
-    };
-    let first = proposal.text.chars().find(|c| !c.is_ascii())?;
-    let is_varied = proposal.text.chars().any(|c| !c.is_ascii() && c != first);
-    proposal.gain = cost(line) - cost(&proposal.text);
-    (is_varied && proposal.gain >= OBVIOUS_GAIN).then_some(proposal)
-}
+static TRACE: std::sync::LazyLock<bool> = std::sync::LazyLock::new(|| std::env::var("TRACE").is_ok()); // TRACE

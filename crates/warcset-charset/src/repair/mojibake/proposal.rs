@@ -1,48 +1,11 @@
 //! A line as one chain of steps would have it, and which of its words are better so.
 
-use super::code_pages::{CODE_PAGES, CodePage, ISO_8859_1};
-use crate::{
-    Charset,
-    model::{Cost, NAT, UNLIMITED},
-};
+use super::chain::Chain;
+use crate::model::{Cost, NAT, UNLIMITED};
 use std::{collections::HashMap, ops::Range};
 
 /// What it costs that a line turns from sound to broken, or back.
 pub(super) const SWITCH: Cost = 3 * NAT;
-/// The line's broken words start with this much against them, by the kind of chain. Each is the
-/// lowest at which sound text was left alone (see docs/repair.md).
-const UTF8_PRIOR: Cost = 8 * NAT;
-const LEGACY_PRIOR: Cost = 17 * NAT;
-const CONTROLS_PRIOR: Cost = NAT;
-
-/// Encode by the code page that was wrongly used, and decode by the right one.
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub(super) struct Chain {
-    pub wrong: usize,
-    pub right: Charset,
-}
-
-impl Chain {
-    /// Gives C1 controls the characters that windows-1252 has for their bytes.
-    pub const CONTROLS: Self = Self { wrong: ISO_8859_1, right: Charset::WINDOWS_1252 };
-
-    pub fn page(self) -> &'static CodePage {
-        &CODE_PAGES[self.wrong]
-    }
-
-    pub fn is_legacy(self) -> bool {
-        self.right != Charset::UTF_8 && self != Self::CONTROLS
-    }
-
-    /// The gain that it must show when nothing else speaks for it.
-    pub fn prior(self) -> Cost {
-        match self {
-            Self::CONTROLS => CONTROLS_PRIOR,
-            _ if self.is_legacy() => LEGACY_PRIOR + self.page().prior,
-            _ => UTF8_PRIOR + self.page().prior,
-        }
-    }
-}
 
 /// A word with a non-ASCII character.
 #[derive(Clone, PartialEq)]
@@ -56,6 +19,7 @@ pub(super) struct Piece {
     pub has_lost_bytes: bool,
 }
 
+#[derive(Clone)]
 pub(super) struct Proposal {
     pub chain: Chain,
     /// The new words, end to end.
@@ -75,6 +39,10 @@ impl Proposal {
     /// Whether the chain alone accounts for every word.
     pub fn is_whole(&self) -> bool {
         self.pieces.iter().all(|piece| piece.result.is_some() && piece.penalty == 0)
+    }
+
+    pub fn has_same_words(&self, other: &Self) -> bool {
+        self.text == other.text && self.pieces == other.pieces
     }
 
     pub fn changes(&self) -> impl Iterator<Item = (&Piece, &str)> {

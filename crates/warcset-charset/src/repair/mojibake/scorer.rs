@@ -5,11 +5,21 @@ use crate::model::{self, Cost, Known, NAT, UNLIMITED, Word};
 use unicode_normalization::char::is_combining_mark;
 
 /// This many bytes settle a line's language.
-const SAMPLE: usize = 240;
+const SAMPLE: usize = 120;
 /// The model charges 20 nats for a letter that it has never seen, as it does for an unassigned
 /// code point. A real letter gets this much back, and the next one of the same script more.
 const REAL_LETTER: Cost = 6 * NAT;
 const SAME_SCRIPT: Cost = 15 * NAT;
+
+/// A word in another language than its line's costs this, and half that language's prior.
+const FOREIGN_WORD: Cost = 2 * NAT;
+/// A word is odd if it costs more than this for each letter, in every language.
+const ODD_WORD: Cost = 38;
+/// The model lets a symbol repeat cheaply, and takes all rare ones for the same.
+const OTHER_SYMBOL: Cost = 5 * NAT;
+
+/// Those of Latin letters, which typesetting leaves in sound words.
+const LIGATURES: std::ops::RangeInclusive<char> = '\u{FB00}'..='\u{FB06}';
 
 #[derive(Default)]
 pub(super) struct Scorer {
@@ -25,15 +35,21 @@ impl Scorer {
         (&self.word, known)
     }
 
-    /// The cost of `text` in the best of `home`, or of `foreign` with half its prior.
+    /// The cost of `text` in the best of `home`, or of `foreign` at a price.
     pub fn cost(&mut self, text: &str, home: LanguageSet, foreign: LanguageSet) -> Cost {
         let (word, known) = self.read(text);
-        let mut least = UNLIMITED;
+        let (mut least, away) = (UNLIMITED, if home == 0 { 0 } else { FOREIGN_WORD });
         for (bit, language) in languages(home).chain(languages(foreign & !home)) {
-            let prior = if bit & home == 0 { language.prior / 2 } else { 0 };
+            let prior = if bit & home == 0 { away + language.prior / 2 } else { 0 };
             least = least.min(prior + language.cost_of(&word.letters, least - prior, known));
         }
-        least + word.extra - unknown_letters_discount(text)
+        least + word.extra + correction(text)
+    }
+
+    /// The part of a word's cost that is the same in every language.
+    pub fn case_and_symbols(&mut self, word: &str) -> Cost {
+        self.word.read(word.chars(), false);
+        self.word.extra
     }
 
     /// The languages in which to weigh two forms of a word against each other.
@@ -52,8 +68,17 @@ impl Scorer {
     ) -> Option<LanguageSet> {
         let (word, known) = self.read(text);
         let limit = limit - word.extra;
-        let mut in_order = languages(first & candidates).chain(languages(candidates & !first));
+        // The pooled model is the likeliest to be in the processor's cache.
+ let (first, pooled) = (first & candidates, candidates & !first & !*NAMED);
+ let mut in_order = [first, pooled, candidates & !first & !pooled].into_iter().flat_map(languages);
         in_order.find(|pair| pair.1.cost_of(&word.letters, limit, known) < limit).map(|pair| pair.0)
+    }
+
+    /// Whether a word reads as no language. `language` is tried first, and becomes the one that fits.
+    pub fn is_odd(&mut self, word: &str, language: &mut LanguageSet) -> bool {
+        let candidates = likely_languages(word) | !*NAMED;
+        let found = self.fits(word, *language, candidates, ODD_WORD * length(word));
+        found.inspect(|&found| *language = found).is_none()
     }
 
     /// The best of `candidates` for the start of a line.
@@ -84,22 +109,28 @@ impl Scorer {
     }
 }
 
-fn unknown_letters_discount(text: &str) -> Cost {
-    let (mut discount, mut last_script) = (0, None);
+/// What the model gets wrong about rare characters.
+fn correction(text: &str) -> Cost {
+    let (mut correction, mut last_script, mut last_symbol) = (0, None, None);
     for character in text.chars().filter(|c| !c.is_ascii()) {
-        let is_real = !Character::of(character).is_known()
-            && (character.is_alphabetic() || is_combining_mark(character));
+        let known = Character::of(character);
+        let is_real = !known.is_known() && (character.is_alphabetic() || is_combining_mark(character));
         // Two rare Chinese characters say nothing for each other.
         let is_alphabet = !('\u{2E80}'..'\u{A000}').contains(&character);
         let script = (is_real && is_alphabet).then_some(character as u32 >> 8);
-        discount += match script {
+        correction -= match script {
+            _ if LIGATURES.contains(&character) => SAME_SCRIPT,
             Some(_) if script == last_script => SAME_SCRIPT,
             Some(_) => REAL_LETTER,
             None => 0,
         };
-        last_script = script;
+        let symbol = (!known.is_letter && known.cost > 10 * NAT).then_some(character);
+        if symbol.zip(last_symbol).is_some_and(|(symbol, last)| symbol != last) {
+            correction += OTHER_SYMBOL;
+        }
+        (last_script, last_symbol) = (script, symbol);
     }
-    discount
+    correction
 }
 
 /// A word's letters, with a Chinese, Japanese or Korean one as two, and one more for its end.

@@ -1,12 +1,12 @@
-//! Which words of a line read as no language, and which legacy chains could be the cause.
+//! Which legacy chains could have made a line's odd words.
 
 use super::{
-    characters::{Character, LanguageSet, NAMED, languages, likely_languages},
+    characters::{Character, LanguageSet, NAMED, languages},
     code_pages::{CODE_PAGES, ISO_8859_1},
     legacy::{self, decode, encode},
-    proposal::{Chain, non_ascii_words},
+    chain::Chain, gain::listing_cost, 
     scorer::{Scorer, length},
-    survey::Survey,
+    soundness::ODD_SAMPLE,
 };
 use crate::{
     Charset,
@@ -14,13 +14,6 @@ use crate::{
 };
 use std::sync::LazyLock;
 
-/// A line is sound if its first few non-ASCII words cost at most this for each letter.
-const SOUND_LINE: Cost = 36;
-const LINE_SAMPLE: usize = 32;
-/// A word is odd if it costs more than this for each letter, in every language.
-const ODD_WORD: Cost = 38;
-/// This many bytes of odd words choose the chains.
-const ODD_SAMPLE: usize = 72;
 /// Rarer code pages are not tried as the wrong one, nor rarer encodings as the right one.
 const RAREST_WRONG: Cost = 6 * NAT;
 const RAREST_RIGHT: Cost = 7 * NAT;
@@ -68,50 +61,9 @@ pub(super) fn languages_of(charset: Charset) -> LanguageSet {
     ORIGINALS.iter().find(|original| original.charset == charset).map_or(0, |found| found.languages)
 }
 
-fn start_of(word: &str, bytes: usize) -> &str {
-    &word[..word.floor_char_boundary(bytes)]
-}
-
-/// The first odd words of a line. `language` is tried first, and becomes the one that fitted.
-pub(super) fn odd_words<'a>(
-    line: &'a str,
-    survey: &Survey,
-    language: &mut LanguageSet,
-    scorer: &mut Scorer,
-) -> Vec<&'a str> {
-    let mut words = non_ascii_words(line).map(|word| &line[word]);
-    let mut fits = |text: &str, candidates: LanguageSet, limit: Cost| {
-        let found = scorer.fits(text, *language, candidates, limit * length(text));
-        found.inspect(|&found| *language = found).is_some()
-    };
-    if survey.languages == LanguageSet::MAX && !survey.has_rare_symbol {
-        return Vec::new();
-    }
-    if survey.languages != 0 && !survey.has_rare_symbol {
-        let mut sample = String::with_capacity(LINE_SAMPLE + 1);
-        for word in non_ascii_words(line).map(|word| &line[word]) {
-            if !sample.is_empty() && sample.len() + word.len() > LINE_SAMPLE {
-                break;
-            }
-            sample.extend([start_of(word, LINE_SAMPLE), " "]);
-        }
-        if fits(sample.trim_end(), survey.languages, SOUND_LINE) {
-            return Vec::new();
-        }
-    }
-    let (mut odd, mut room) = (Vec::new(), ODD_SAMPLE);
-    while let Some(word) = words.next().filter(|_| room >= 8) {
-        let word = start_of(word, room);
-        if !odd.contains(&word) && !fits(word, likely_languages(word) | !*NAMED, ODD_WORD) {
-            odd.push(word);
-            room -= word.len();
-        }
-    }
-    odd
-}
-
 /// The chains under which the odd words read best.
 pub(super) fn chains(odd: &[&str], scorer: &mut Scorer) -> Vec<Chain> {
+    let is_cut = odd.iter().map(|word| word.len()).sum::<usize>() + 4 > ODD_SAMPLE;
     let (mut shortlist, mut tried) = (Vec::new(), Vec::new());
     let (mut bytes, mut text) = (Vec::new(), String::new());
     for page in
@@ -142,7 +94,9 @@ pub(super) fn chains(odd: &[&str], scorer: &mut Scorer) -> Vec<Chain> {
                 continue;
             }
             text.clear();
-            if decode(&bytes, original.charset, &mut text).is_some()
+            // The last word may have been cut in mid-character.
+            let mut attempt = |bytes| decode(bytes, original.charset, &mut text).is_some();
+            if (attempt(&bytes) || (is_cut && attempt(&bytes[..bytes.len() - 2])))
                 && text != source
                 && let Some((cost, languages)) = letters(text.chars(), original)
             {
@@ -177,7 +131,7 @@ pub(super) fn chains(odd: &[&str], scorer: &mut Scorer) -> Vec<Chain> {
                         .map(|word| {
                             scorer
                                 .cost(word, 0, Scorer::rivals(word, ""))
-                                .min(legacy::listing_cost(word))
+                                .min(listing_cost(word))
                         })
                         .sum();
                     costs.push((source, cost));

@@ -18,10 +18,18 @@ const RAREST: Cost = 13 * NAT;
 pub(super) struct Survey {
     /// The code pages in which some of it is UTF-8.
     pub utf8_in: CodePageSet,
+    /// The single-byte ones in which all of it is.
+    pub whole_in: CodePageSet,
     /// The languages that write all its letters.
     pub languages: LanguageSet,
     pub has_rare_symbol: bool,
     pub has_control: bool,
+    /// Whether some code page has one of its letters.
+    pub has_legacy_letter: bool,
+    /// What its non-ASCII characters cost out of context, how many they are, and their longest run.
+    pub cost: Cost,
+    pub count: Cost,
+    pub longest_run: Cost,
 }
 
 /// UTF-8's grammar, run in all single-byte code pages at once.
@@ -51,7 +59,7 @@ impl Automaton {
 impl Survey {
     pub fn of(line: &str) -> Self {
         let mut survey =
-            Self { utf8_in: 0, languages: !0, has_rare_symbol: false, has_control: false };
+            Self { utf8_in: 0, whole_in: !0, languages: !0, has_rare_symbol: false, has_control: false, has_legacy_letter: false, cost: 0, count: 0, longest_run: 0 };
         for run in non_ascii_runs(line) {
             survey.add(line, run);
         }
@@ -61,8 +69,11 @@ impl Survey {
     fn add(&mut self, line: &str, range: Range<usize>) {
         let run = &line[range.clone()];
         let (mut automaton, mut once, mut twice) = (Automaton::START, 0, 0);
+        let count_before = self.count;
         for character in run.chars() {
             let known = Character::of(character);
+ (self.cost, self.count) = (self.cost + known.cost, self.count + 1);
+ self.has_legacy_letter |= known.is_letter & ((known.roles.present != 0) | (character >= '\u{2E80}'));
             automaton.step(known, WESTERN);
             twice |= once & automaton.whole;
             once |= automaton.whole;
@@ -70,11 +81,13 @@ impl Survey {
             self.has_rare_symbol |= !known.is_letter & (known.cost >= RARE_SYMBOL);
             self.has_control |= character < '\u{A0}';
         }
+        self.longest_run = self.longest_run.max(self.count - count_before);
+        self.whole_in &= automaton.whole;
         self.utf8_in |= once & WESTERN;
         if (automaton.due[0] | automaton.due[1]) & WESTERN != 0 && has_lost_its_end(line, range) {
             self.utf8_in |= WESTERN;
         }
-        let is_ideographic = run.as_bytes()[0] >= 0xE3;
+        let is_ideographic = run.as_bytes()[0] >= 0xE4;
         let double_byte = if is_ideographic { &DOUBLE_BYTE[..] } else { &[] };
         let single_byte = (automaton.whole | twice) & !self.utf8_in;
         if single_byte != 0 || is_ideographic {
@@ -135,12 +148,12 @@ pub(super) fn non_ascii_runs(line: &str) -> impl Iterator<Item = Range<usize>> {
 }
 
 /// Whether some of `text` is UTF-8 in some code page.
-pub(in crate::repair) fn may_be_utf8(text: &str) -> bool {
+pub(super) fn may_be_utf8(text: &str) -> bool {
     Survey::of(text).utf8_in != 0
 }
 
 /// Whether all of a run of non-ASCII characters is UTF-8 in windows-1252.
-pub(in crate::repair) fn is_western_utf8(run: &str) -> bool {
+pub(super) fn is_western_utf8(run: &str) -> bool {
     let mut automaton = Automaton::START;
     run.chars().all(|character| {
         automaton.step(Character::of(character), 0);

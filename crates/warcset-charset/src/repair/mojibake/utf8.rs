@@ -3,16 +3,14 @@
 use super::{
     characters::{Character, LanguageSet},
     code_pages::{CodePage, trail_count},
-    lost::{self, Gap},
-    proposal::{Chain, Piece, Proposal, SWITCH, is_separator, non_ascii_words},
+    lost::{self, Gap, Losses, REPLACED},
+    chain::Chain, proposal::{Piece, Proposal, SWITCH, is_separator, non_ascii_words},
     scorer::Scorer,
 };
 use crate::{Charset, encoding::unicode::find_cesu8_pair};
 
 /// Stands for a character that the code page lacks. It is no part of any UTF-8.
 const ABSENT: u8 = 0xFF;
-/// Stands for U+FFFD, and neither is that.
-pub(super) const REPLACED: u8 = 0xC0;
 
 /// The bytes that a line was read from.
 struct Encoded {
@@ -70,6 +68,7 @@ pub(super) fn propose(
     scorer: &mut Scorer,
 ) -> Proposal {
     let Encoded { bytes, offsets } = Encoded::of(line, page);
+    let losses = Losses::of(&bytes, page);
     let mut proposal = Proposal::new(Chain { wrong: page.index, right: Charset::UTF_8 }, line);
     let (mut at, mut word, mut gaps) = (0, String::new(), Vec::new());
     while at < bytes.len() {
@@ -88,7 +87,7 @@ pub(super) fn propose(
             if let Some((character, length)) = sequence(&bytes[at..]) {
                 word.push(character);
                 at += length;
-            } else if let Some(gap) = Gap::at(&bytes[at..], page, follows_one) {
+            } else if last_was_decoded != Some(false) && switches == 0 && let Some(gap) = Gap::at(&bytes[at..], &losses, follows_one) {
                 at += gap.length;
                 gaps.push((word.len(), gap));
             } else {
@@ -102,11 +101,12 @@ pub(super) fn propose(
         // Half of a double-byte character cannot be kept.
         let is_possible = match switches {
             0 => last_was_decoded == Some(true),
-            _ => !page.is_double_byte(),
+            1 | 2 => !page.is_double_byte(),
+            _ => !page.is_double_byte() && !has_lost_bytes,
         };
         let from = proposal.text.len();
         if is_possible {
-            penalty += lost::fill(&word, &gaps, language, scorer, &mut proposal.text);
+            penalty += lost::fill(&word, &gaps, bytes.get(at) == Some(&b'\''), language, scorer, &mut proposal.text);
         }
         if last_was_decoded.is_some() {
             let result = is_possible.then_some(from..proposal.text.len());

@@ -1,6 +1,6 @@
 //! What one vector pass over a text's non-ASCII characters gives reason to look into.
 
-use super::mojibake;
+use super::survey;
 use crate::{
     search::{non_ascii_run, non_ascii_runs},
     vector::finder,
@@ -21,7 +21,7 @@ finder!(
 );
 
 #[derive(Default)]
-pub(super) struct Suspicion {
+pub(in crate::repair) struct Suspicion {
     pub is_double_encoded: bool,
     /// Zawgyi is written in these letters.
     pub has_myanmar: bool,
@@ -40,7 +40,7 @@ impl Suspicion {
                 return Self { is_double_encoded, has_myanmar: true };
             }
             let run = non_ascii_run(bytes, at);
-            if mojibake::may_be_utf8(&text[run.clone()]) {
+            if survey::may_be_utf8(&text[run.clone()]) {
                 let has_myanmar = memchr::memmem::find(&bytes[at..], b"\xE1\x80").is_some();
                 return Self { is_double_encoded: true, has_myanmar };
             }
@@ -51,7 +51,7 @@ impl Suspicion {
 }
 
 /// Whether a text starts as if all of it were UTF-8 that was read as windows-1252.
-pub(super) fn is_all_double_encoded(text: &str) -> bool {
+pub(in crate::repair) fn is_all_double_encoded(text: &str) -> bool {
     let runs = non_ascii_runs(text.as_bytes()).take(RUNS_OF_A_PAGE);
-    runs.take_while(|run| mojibake::is_western_utf8(&text[run.clone()])).count() == RUNS_OF_A_PAGE
+    runs.take_while(|run| survey::is_western_utf8(&text[run.clone()])).count() == RUNS_OF_A_PAGE
 }
