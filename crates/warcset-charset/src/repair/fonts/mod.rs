@@ -11,6 +11,7 @@ mod syllable;
 mod table;
 #[cfg(test)]
 mod tests;
+mod weights;
 mod words;
 mod zawgyi;
 

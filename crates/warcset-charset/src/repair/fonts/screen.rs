@@ -6,31 +6,18 @@
 use super::{
     glyphs::{Document, code_of, shown},
     layout::{LAYOUTS, Layout, Shift},
-    score::{LATIN, Scorer, sign_cost},
+    score::{LATIN, Scorer},
+    weights::{LANES, NOT_A_GLYPH, UNIT, WEIGHTS},
     zawgyi,
 };
 use crate::{
-    model::{Cost, Known, NAT, UNLIMITED},
+    model::{Cost, NAT},
     vector::vectorised,
 };
-use std::sync::LazyLock;
-
-const LANES: usize = 32;
-/// Costs here are bytes, in these parts of a nat.
-const UNIT: Cost = 4;
-/// Stands for any character that is no glyph code.
-const NOT_A_GLYPH: u8 = 0;
 
 // These were chosen on made pages of the model's held-out text, and on sound text.
 /// The lead at which words are converted.
 const LEAD: u8 = 24 * UNIT as u8;
-/// No code counts for more than this against Latin text, or base64 would lead everywhere.
-const DEAREST_LATIN: Cost = 7 * NAT;
-/// But for a capital after a small letter, which is the best sign of Georgian.
-const INNER_CAPITAL: Cost = 9 * NAT;
-/// The cost of a glyph that an encoding has, at most, and of one that it lacks.
-const RAREST_GLYPH: Cost = 8 * NAT;
-const UNKNOWN_GLYPH: Cost = 12 * NAT;
 /// The codes that are converted, before and after the place of a lead.
 const SAMPLE: [usize; 2] = [48, 64];
 /// What some words of the sample must gain together, and may cost for each character.
@@ -38,108 +25,6 @@ const SAMPLE_GAIN: Cost = 20 * NAT;
 const SAMPLE_COST: Cost = 42;
 /// An encoding that fails is not tried for this many codes, then twice as many, up to a limit.
 const PAUSES: [usize; 2] = [96, 4096];
-
-struct Weights {
-    layouts: Vec<&'static Layout>,
-    /// By the code before and the code.
-    latin: Vec<[u8; 256]>,
-    /// By the code, with a lane for each layout.
-    glyphs: [[u8; LANES]; 256],
-}
-
-static WEIGHTS: LazyLock<Weights> = LazyLock::new(|| {
-    let layouts: Vec<_> = LAYOUTS.iter().filter(|layout| layout.is_screened).collect();
-    let mut glyphs = [[u8::MAX; LANES]; 256];
-    for (lane, layout) in layouts.iter().enumerate() {
-        for (code, cost) in glyph_costs(layout).into_iter().enumerate().skip(1) {
-            glyphs[code][lane] = in_units(cost);
-        }
-    }
-    Weights { layouts, latin: latin_costs(), glyphs }
-});
-
-fn in_units(cost: Cost) -> u8 {
-    ((cost * UNIT + NAT / 2) / NAT).clamp(0, u8::MAX.into()) as u8
-}
-
-/// What each glyph code costs out of context, from the odds of the letters that it draws.
-fn glyph_costs(layout: &Layout) -> [Cost; 256] {
-    // A space, and a glyph that draws no letter of its own.
-    const SPACE: Cost = 2 * NAT;
-    const PART: Cost = 3 * NAT;
-    let language = layout.languages[0];
-    let mut odds = [0f32; 256];
-    layout.for_each_entry(|glyphs, text| {
-        let costs = text.chars().map(|character| match character {
-            _ if character.is_numeric() => 2 * sign_cost('0'),
-            'a'..='z' | 'A'..='Z' => language.character_cost(character),
-            '\0'..='\x7F' => sign_cost(character) + NAT,
-            '\u{E000}'.. | '\u{200D}' => PART,
-            _ => language.character_cost(character),
-        });
-        // The letters of one glyph go together, so all but the rarest count for little.
-        let (rarest, sum) = costs.fold((0, 0), |(most, sum), cost| (cost.max(most), sum + cost));
-        let cost = if text.is_empty() { PART } else { rarest + (sum - rarest) / 4 };
-        for glyph in glyphs.chars() {
-            odds[glyph as usize % 256] += (-cost as f32 / NAT as f32).exp();
-        }
-    });
-    odds[usize::from(b' ')] = 0.0;
-    let total: f32 = odds.iter().sum();
-    std::array::from_fn(|code| match code as u8 {
-        b' ' => SPACE,
-        byte @ (b'a'..=b'z' | b'A'..=b'Z' | 0x80..) if odds[usize::from(byte)] < 1e-5 => {
-            UNKNOWN_GLYPH
-        }
-        byte if odds[code] == 0.0 => sign_cost(byte.into()) + 2 * NAT,
-        _ => (((total / odds[code]).ln() * NAT as f32) as Cost).min(RAREST_GLYPH),
-    })
-}
-
-/// What each code costs after each other in Latin-script text, by the pooled model.
-fn latin_costs() -> Vec<[u8; 256]> {
-    // What a capital adds at the start of a word, and a letter after a sign.
-    const CAPITAL: Cost = NAT;
-    const AFTER_SIGN: Cost = 2 * NAT;
-    let (pooled, mut known) = (LATIN[1], Known::default());
-    let characters: Vec<char> = ('\0'..='\u{FF}').map(shown).collect();
-    let folded =
-        |c: char| if c.is_alphabetic() { c.to_lowercase().next().unwrap_or(c) } else { ' ' };
-    let mut letters: Vec<char> = characters.iter().map(|&c| folded(c)).collect();
-    letters.sort_unstable();
-    letters.dedup();
-    let mut cost = |letters: &[char]| {
-        known.clear();
-        pooled.cost_of(letters, UNLIMITED, &mut known)
-    };
-    // The control character hides the start of the word, so that only the pair counts.
-    let pairs: Vec<Vec<Cost>> = (letters.iter())
-        .map(|&first| {
-            let before = cost(&['\u{1}', first]);
-            letters.iter().map(|&second| cost(&['\u{1}', first, second]) - before).collect()
-        })
-        .collect();
-    let traits: Vec<_> = (characters.iter())
-        .map(|&c| (letters.binary_search(&folded(c)).unwrap_or(0), c.is_uppercase(), c))
-        .collect();
-    let row = |&(first, first_is_upper, previous): &(usize, bool, char)| {
-        std::array::from_fn(|code| {
-            let (second, is_upper, character) = traits[code];
-            let pair = if first == 0 && second == 0 { 0 } else { pairs[first][second] };
-            let added = match character {
-                ' ' | '\0' => 0,
-                '\u{1}'..='\x7F' if second == 0 => sign_cost(character),
-                _ if second == 0 => DEAREST_LATIN - NAT,
-                _ if first == 0 && previous != ' ' => AFTER_SIGN,
-                _ if is_upper && first == 0 => CAPITAL,
-                _ if is_upper && !first_is_upper => return in_units(INNER_CAPITAL),
-                _ => 0,
-            };
-            in_units((pair + added).min(DEAREST_LATIN))
-        })
-    };
-    traits.iter().map(row).collect()
-}
 
 /// The layouts that some of the text reads well in.
 pub(super) fn candidates(document: &Document) -> Vec<&'static Layout> {
@@ -181,22 +66,28 @@ fn leaders(codes: &[u8]) -> Vec<&'static Layout> {
         vectorised(
             #[inline(always)]
             || {
-                let mut own = leads;
+                let (mut own, mut georgian) = (leads, leads[weights.georgian]);
+                let (mut before, mut done) = (previous, at);
                 for block in codes[at..].chunks(BLOCK) {
                     for &code in block {
-                        let latin = weights.latin[usize::from(previous)][usize::from(code)];
-                        let costs = &weights.glyphs[usize::from(code)];
-                        own = std::array::from_fn(|lane| {
-                            own[lane].saturating_add(latin).saturating_sub(costs[lane])
-                        });
-                        previous = code;
+                        let [latin, in_georgian] =
+                            weights.pairs[usize::from(before)][usize::from(code)];
+                        let [masks, costs] = &weights.glyphs[usize::from(code)];
+                        for lane in 0..LANES {
+                            own[lane] = own[lane]
+                                .saturating_add(latin & masks[lane])
+                                .saturating_sub(costs[lane]);
+                        }
+                        georgian = georgian.saturating_add(latin).saturating_sub(in_georgian);
+                        before = code;
                     }
-                    at += block.len();
-                    if own.iter().fold(false, |any, &lead| any | (lead >= LEAD)) {
+                    done += block.len();
+                    if own.iter().fold(georgian >= LEAD, |any, &lead| any | (lead >= LEAD)) {
                         break;
                     }
                 }
-                leads = own;
+                (leads, previous, at) = (own, before, done);
+                leads[weights.georgian] = georgian;
             },
         );
         for (lane, layout) in weights.layouts.iter().enumerate() {
@@ -208,6 +99,9 @@ fn leaders(codes: &[u8]) -> Vec<&'static Layout> {
                 continue;
             }
 
+            if std::env::var_os("FD").is_some() {
+                eprintln!("lead {} {at}", layout.charset);
+            } //DEBUG
             if reads_well(codes, at, layout, scorer.get_or_insert_default()) {
                 found.push(*layout);
                 paused_until[lane] = usize::MAX;
