@@ -11,7 +11,7 @@ use crate::{Charset, Evidence, Kind, encoding::unicode::find_cesu8_pair};
 use edit::{Change, Edit, Step};
 use mojibake::Scope;
 use std::borrow::Cow;
-use unescaped::{UNESCAPE, Unescaped};
+use unescaped::UNESCAPE;
 
 /// Each round undoes one misreading. Each of those at least doubles a character's bytes, so no
 /// text under 64 MB has more.

@@ -34,7 +34,8 @@ fn spans_show_each_step() {
     let page = format!("<p>déjà<p>{twice} bien<p>caf&Atilde;&copy;");
     let resource = resource("text/html", page.as_bytes());
     let spans = repairs(&resource, &scanned(&resource, false));
-    let spans: Vec<_> = spans.iter().map(|span| (&*span.before, &*span.after, span.steps.join(" "))).collect();
+    let spans: Vec<_> =
+        spans.iter().map(|span| (&*span.before, &*span.after, span.steps.join(" "))).collect();
     let steps = "encode:windows-1251 decode:UTF-8 encode:windows-1252 decode:UTF-8";
     assert_eq!(
         spans,

@@ -3,7 +3,8 @@ use warcset_charset::repair_text;
 
 #[track_caller]
 fn check<'a>(cases: impl IntoIterator<Item = (String, &'a str)>) {
-    let results = cases.into_iter().map(|(broken, sound)| (repair_text(&broken).into_owned(), sound));
+    let results =
+        cases.into_iter().map(|(broken, sound)| (repair_text(&broken).into_owned(), sound));
     let misses: Vec<_> = results.filter(|(result, sound)| result != sound).collect();
     assert!(misses.is_empty(), "{misses:#?}");
 }
@@ -27,7 +28,9 @@ fn several_times_over() {
         &["windows-1251"; 2],
         &["macintosh", "windows-1252"],
     ];
-    let broken = |text: &str, chain: &[&str]| chain.iter().fold(text.into(), |text: String, page| misread(&text, page));
+    let broken = |text: &str, chain: &[&str]| {
+        chain.iter().fold(text.into(), |text: String, page| misread(&text, page))
+    };
     check(chains.into_iter().flat_map(|chain| SENTENCES.map(|text| (broken(text, chain), text))));
 }
 
@@ -51,7 +54,11 @@ fn one_legacy_encoding_read_as_another() {
         (10, "GBK", "windows-1252"),
         (11, "EUC-KR", "windows-1252"),
     ];
-    check(cases.map(|(at, right, wrong)| (read_as(&encode(SENTENCES[at], right), wrong), SENTENCES[at])));
+    check(
+        cases.map(|(at, right, wrong)| {
+            (read_as(&encode(SENTENCES[at], right), wrong), SENTENCES[at])
+        }),
+    );
     let once = read_as(&encode(RUSSIAN, "windows-1251"), "windows-1252");
     check([(misread(&once, "windows-1252"), RUSSIAN)]);
 }
@@ -74,13 +81,19 @@ fn c1_controls_and_surrogates() {
         ("It\u{92}s \u{93}free\u{94} \u{96} or \u{80}5".into(), "It’s “free” – or €5"),
         (read_as(b"Thanks \xED\xA0\xBD\xED\xB8\x80", "windows-1252"), "Thanks 😀"),
     ]);
-    assert_eq!(repaired("text/plain", b"Merci \xED\xA0\xBD\xED\xB8\x80 d\xC3\xA9j\xC3\xA0"), "Merci 😀 déjà");
+    assert_eq!(
+        repaired("text/plain", b"Merci \xED\xA0\xBD\xED\xB8\x80 d\xC3\xA9j\xC3\xA0"),
+        "Merci 😀 déjà"
+    );
 }
 
 #[test]
 fn only_the_broken_words() {
     check([
-        ("Müller schrieb: viele GrÃ¼ÃŸe, und dann „tschüß“".into(), "Müller schrieb: viele Grüße, und dann „tschüß“"),
+        (
+            "Müller schrieb: viele GrÃ¼ÃŸe, und dann „tschüß“".into(),
+            "Müller schrieb: viele Grüße, und dann „tschüß“",
+        ),
         ("C’est l’Ã©tÃ©".into(), "C’est l’été"),
         ("the TNF-Î± receptor".into(), "the TNF-α receptor"),
         ("Он написал: Ïðèâåò, äîðîãèå äðóçüÿ".into(), "Он написал: Привет, дорогие друзья"),

@@ -4,13 +4,15 @@ use warcset_charset::repair_text;
 
 /// Sound and broken words, cut anywhere, among pieces of markup.
 fn soup() -> impl Strategy<Value = String> {
-    let pages = ["UTF-8", "windows-1252", "windows-1251", "macintosh", "IBM437", "GBK", "Shift_JIS"];
+    let pages =
+        ["UTF-8", "windows-1252", "windows-1251", "macintosh", "IBM437", "GBK", "Shift_JIS"];
     let words = (select(&SENTENCES[..]), select(pages.to_vec()), 0..30usize, 1..40usize).prop_map(
         |(text, page, skip, take)| misread(text, page).chars().skip(skip).take(take).collect(),
     );
     let markup = "< > </ <p> <b \" ' & &lt; &# &Atilde; &#169; ; \\ ? \u{FFFD} \u{92} \n <!-- --> <script> ://";
     let markup = select(Vec::from_iter(markup.split(' ').chain([" "]))).prop_map(String::from);
-    prop::collection::vec(prop_oneof![words, markup, ".{0,3}"], 0..10).prop_map(|parts| parts.concat())
+    prop::collection::vec(prop_oneof![words, markup, ".{0,3}"], 0..10)
+        .prop_map(|parts| parts.concat())
 }
 
 proptest! {

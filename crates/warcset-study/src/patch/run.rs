@@ -222,8 +222,8 @@ impl Writer<'_> {
             self.note_failure(&name, read)?;
         }
 
-        let mut by_file: BTreeMap<Arc<str>, BTreeMap<i64, (RecordRow, Vec<Wanted>)>> =
-            BTreeMap::new();
+        type ByIndex = BTreeMap<i64, (RecordRow, Vec<Wanted>)>;
+        let mut by_file: BTreeMap<Arc<str>, ByIndex> = BTreeMap::new();
         for wanted in batch {
             let original = original_key(&wanted.row)
                 .map_or(Some(&wanted.row), |key| originals.get(&key)?.as_ref());

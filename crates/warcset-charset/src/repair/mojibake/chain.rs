@@ -46,10 +46,14 @@ impl Chain {
     pub fn steps(self) -> [&'static str; 2] {
         use std::sync::{LazyLock, OnceLock};
         static DECODE: OnceLock<Vec<(Charset, String)>> = OnceLock::new();
-        static ENCODE: LazyLock<Vec<String>> =
-            LazyLock::new(|| CODE_PAGES.iter().map(|page| format!("encode:{}", page.name)).collect());
-        let decode = DECODE.get_or_init(|| Charset::all().map(|right| (right, format!("decode:{right}"))).collect());
-        let decode = decode.iter().find(|pair| pair.0 == self.right).map_or("decode", |pair| &pair.1);
+        static ENCODE: LazyLock<Vec<String>> = LazyLock::new(|| {
+            CODE_PAGES.iter().map(|page| format!("encode:{}", page.name)).collect()
+        });
+        let decode = DECODE.get_or_init(|| {
+            Charset::all().map(|right| (right, format!("decode:{right}"))).collect()
+        });
+        let decode =
+            decode.iter().find(|pair| pair.0 == self.right).map_or("decode", |pair| &pair.1);
         [&ENCODE[self.wrong], decode]
     }
 }

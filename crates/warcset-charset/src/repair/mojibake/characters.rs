@@ -46,11 +46,11 @@ impl Character {
             return Self { languages: LanguageSet::MAX, roles, cost, is_letter: false };
         };
         // The others are not asked, as there are thousands of ideographs.
- let asked = match letter {
- ..'\u{370}' | '\u{1E00}'..'\u{1F00}' => *NAMED & *LATIN,
- ..'\u{2E80}' => *NAMED & !*LATIN,
- _ => *EAST_ASIAN,
-};
+        let asked = match letter {
+            ..'\u{370}' | '\u{1E00}'..'\u{1F00}' => *NAMED & *LATIN,
+            ..'\u{2E80}' => *NAMED & !*LATIN,
+            _ => *EAST_ASIAN,
+        };
         let costs: Vec<Cost> =
             languages(asked).map(|(_, language)| language.character_cost(letter)).collect();
         let least = costs.iter().copied().min().unwrap_or(UNKNOWN);
@@ -79,8 +79,11 @@ pub(super) static LATIN: LazyLock<LanguageSet> =
     LazyLock::new(|| languages_where(|language| language.is_latin));
 
 /// Those whose prior is at most 4 nats: about a dozen.
-pub(super) static COMMON_LATIN: LazyLock<LanguageSet> = LazyLock::new(|| languages_where(|language| language.is_latin && language.prior <= 4 * NAT));
-static EAST_ASIAN: LazyLock<LanguageSet> = LazyLock::new(|| languages_where(|language| ["ja", "ko", "zh"].iter().any(|tag| language.is_named_by(tag))));
+pub(super) static COMMON_LATIN: LazyLock<LanguageSet> =
+    LazyLock::new(|| languages_where(|language| language.is_latin && language.prior <= 4 * NAT));
+static EAST_ASIAN: LazyLock<LanguageSet> = LazyLock::new(|| {
+    languages_where(|language| ["ja", "ko", "zh"].iter().any(|tag| language.is_named_by(tag)))
+});
 
 /// Each with its bit.
 pub(super) fn languages(

@@ -3,7 +3,11 @@
 use super::proposal::{Piece, Proposal};
 use crate::{
     Kind,
-    repair::{edit::{Edit, Step}, prose, unescaped::{UNESCAPE, Unescaped}},
+    repair::{
+        edit::{Edit, Step},
+        prose,
+        unescaped::{UNESCAPE, Unescaped},
+    },
 };
 use std::ops::Range;
 
@@ -26,7 +30,8 @@ impl Editor<'_> {
         let (first, mut last_end) = (self.edits.len(), None);
         for piece in &proposal.pieces {
             let word = piece.result.clone().map(|result| &proposal.text[result]);
-            let Some(word) = word.filter(|word| self.may_change(line, piece, word, &addresses)) else {
+            let Some(word) = word.filter(|word| self.may_change(line, piece, word, &addresses))
+            else {
                 last_end = None;
                 continue;
             };
@@ -62,7 +67,13 @@ impl Editor<'_> {
         self.edits.len() > first
     }
 
-    fn may_change(&self, line: &Unescaped, piece: &Piece, word: &str, addresses: &[Range<usize>]) -> bool {
+    fn may_change(
+        &self,
+        line: &Unescaped,
+        piece: &Piece,
+        word: &str,
+        addresses: &[Range<usize>],
+    ) -> bool {
         let next = addresses.partition_point(|address| address.end <= piece.source.start);
         let is_in_address = addresses.get(next).is_some_and(|next| next.start < piece.source.end);
         let is_code = matches!(self.kind, Kind::Js | Kind::Css | Kind::Json);
@@ -73,7 +84,11 @@ impl Editor<'_> {
 }
 
 /// Narrows a change to what differs, so that sound references beside it stay references.
-fn without_same_ends<'a>(line: &str, source: Range<usize>, word: &'a str) -> (Range<usize>, &'a str) {
+fn without_same_ends<'a>(
+    line: &str,
+    source: Range<usize>,
+    word: &'a str,
+) -> (Range<usize>, &'a str) {
     let before = &line[source.clone()];
     let is_same = |pair: &(char, char)| pair.0 == pair.1 && !pair.0.is_ascii_alphabetic();
     let length = |pair: (char, char)| pair.0.len_utf8();
@@ -88,4 +103,3 @@ fn syntax(word: &str) -> impl Iterator<Item = char> {
     word.chars()
         .filter(|&c| (c.is_ascii_punctuation() && c != '?') || matches!(c, '\u{2028}' | '\u{2029}'))
 }
-

@@ -8,7 +8,8 @@ use super::{
     chain::Chain,
     characters::{Character, LATIN, LanguageSet, languages, likely_languages},
     code_pages::ISO_8859_1,
-    legacy, proposal::{Piece, Proposal},
+    legacy,
+    proposal::{Piece, Proposal},
     scorer::{Scorer, length},
     utf8,
 };
@@ -45,16 +46,27 @@ const LISTED_NEXT: Cost = 2 * NAT;
 const LISTED_OTHER: Cost = 7 * NAT;
 
 /// `home` are the line's languages, if they have been worked out.
-pub(super) fn of_utf8(mut proposal: Proposal, line: &str, home: LanguageSet, scorer: &mut Scorer) -> Proposal {
+pub(super) fn of_utf8(
+    mut proposal: Proposal,
+    line: &str,
+    home: LanguageSet,
+    scorer: &mut Scorer,
+) -> Proposal {
     let unexplained = proposal.pieces.iter().filter(|piece| piece.result.is_none());
-    let is_signs = unexplained.take(4).any(|piece| scorer.is_odd(&line[piece.source.clone()], &mut 0));
+    let is_signs =
+        unexplained.take(4).any(|piece| scorer.is_odd(&line[piece.source.clone()], &mut 0));
     let (mut start, chain) = (FIRST_SIGNS, proposal.chain);
     proposal.weigh(line, |before, after| {
         let rivals = Scorer::rivals(before, after);
         let ascii: String = before.chars().map(|c| if c.is_ascii() { c } else { ' ' }).collect();
         let letters = if ascii.trim().is_empty() { 0 } else { scorer.cost(&ascii, home, rivals) };
         let is_in_word = before.bytes().filter(u8::is_ascii_lowercase).count() >= 2;
- let rest = letters + if is_signs { 0 } else { std::mem::replace(&mut start, MORE_SIGNS) + Cost::from(is_in_word) * SIGNS_IN_WORD };
+        let rest = letters
+            + if is_signs {
+                0
+            } else {
+                std::mem::replace(&mut start, MORE_SIGNS) + Cost::from(is_in_word) * SIGNS_IN_WORD
+            };
         let as_signs = |text: &str, sign: Cost| {
             let cost = |c| if ('\u{2E80}'..'\u{FF00}').contains(&c) { IDEOGRAPH } else { sign };
             rest + text.chars().filter(|c| !c.is_ascii()).map(cost).sum::<Cost>()
@@ -64,11 +76,12 @@ pub(super) fn of_utf8(mut proposal: Proposal, line: &str, home: LanguageSet, sco
             new_cost = new_cost.min(as_signs(after, INNER_SIGN) + MORE_SIGNS);
         }
         let mut results = after.chars().filter(|c| !c.is_ascii());
- if let (Some(only), None, 0..=ISO_8859_1) = (results.next(), results.next(), chain.wrong) {
- new_cost = new_cost.min(letters + AS_SIGN + Character::of(only).cost);
- }
+        if let (Some(only), None, 0..=ISO_8859_1) = (results.next(), results.next(), chain.wrong) {
+            new_cost = new_cost.min(letters + AS_SIGN + Character::of(only).cost);
+        }
         if let Some(inner) = innermost(after, chain) {
-            new_cost = new_cost.min(MORE_SIGNS + scorer.cost(&inner, 0, Scorer::rivals(&inner, "")));
+            new_cost =
+                new_cost.min(MORE_SIGNS + scorer.cost(&inner, 0, Scorer::rivals(&inner, "")));
         }
         scorer.cost(before, home, rivals).min(as_signs(before, SIGN)) - new_cost
     });
@@ -82,7 +95,9 @@ pub(super) fn of_utf8(mut proposal: Proposal, line: &str, home: LanguageSet, sco
 fn innermost(word: &str, chain: Chain) -> Option<String> {
     let undo = |word: &str| {
         let mut inner = [chain, Chain::WESTERN_UTF8].into_iter().filter(|_| !word.is_ascii());
-        inner.find_map(|chain| utf8::propose_whole(word, chain.page())).map(|inner| inner.line(word))
+        inner
+            .find_map(|chain| utf8::propose_whole(word, chain.page()))
+            .map(|inner| inner.line(word))
     };
     std::iter::successors(undo(word), |word| undo(word)).take(3).last()
 }
@@ -90,11 +105,14 @@ fn innermost(word: &str, chain: Chain) -> Option<String> {
 /// Whether all that a proposal gives is one character, once or more, that is in no word.
 fn is_one_character(proposal: &Proposal) -> bool {
     let mut characters = proposal.changes().flat_map(|change| change.1.chars());
-    let Some(first) = proposal.changes().flat_map(|change| change.1.chars()).find(|c| !c.is_ascii()) else {
+    let Some(first) =
+        proposal.changes().flat_map(|change| change.1.chars()).find(|c| !c.is_ascii())
+    else {
         return false;
     };
     // A common sign of three bytes is no chance, nor is any of four.
-    (first < '\u{800}' || (first < '\u{FB00}' && Character::of(first).cost > 9 * NAT)) && characters.all(|c| c == first || (c.is_ascii() && !first.is_alphabetic()))
+    (first < '\u{800}' || (first < '\u{FB00}' && Character::of(first).cost > 9 * NAT))
+        && characters.all(|c| c == first || (c.is_ascii() && !first.is_alphabetic()))
 }
 
 pub(super) fn of_controls(mut proposal: Proposal, line: &str, scorer: &mut Scorer) -> Proposal {
@@ -136,7 +154,9 @@ pub(super) fn of_legacy(
         }
     }
     if new_language & *LATIN != 0 || likely_languages(line) & new_language != 0 {
-        let is_changed = |word: &&str| proposal.changes().take(32).any(|change| line[change.0.source.clone()].contains(word));
+        let is_changed = |word: &&str| {
+            proposal.changes().take(32).any(|change| line[change.0.source.clone()].contains(word))
+        };
         for word in model::words(line).take(32).filter(|word| !is_changed(word)) {
             let lead = unknown_language_cost(word, scorer) - scorer.cost(word, new_language, 0);
             over_unknown += lead.clamp(-KEPT_WORD, KEPT_WORD);
@@ -148,7 +168,10 @@ pub(super) fn of_legacy(
     });
     proposal.gain = proposal.gain.min(over_unknown) - priors.sum::<Cost>();
     let is_lower = |c: char| !c.is_ascii() && c.is_lowercase();
- let takes_letters = |(piece, word): (&Piece, &str)| line[piece.source.clone()].contains(is_lower) && word.chars().all(|c| c.is_ascii() || !c.is_alphabetic());
+    let takes_letters = |(piece, word): (&Piece, &str)| {
+        line[piece.source.clone()].contains(is_lower)
+            && word.chars().all(|c| c.is_ascii() || !c.is_alphabetic())
+    };
     (excess <= 0 && !proposal.changes().all(takes_letters)).then_some(new_language)
 }
 

@@ -4,10 +4,11 @@ use super::{
     chain::Chain,
     characters::{LATIN, LanguageSet, likely_languages},
     code_pages::{CodePage, CodePageSet, WINDOWS_1252, members},
-    gain, legacy, obvious, soundness::Soundness,
+    gain, legacy, obvious,
     proposal::Proposal,
     scorer::Scorer,
     search,
+    soundness::Soundness,
     survey::Survey,
     utf8,
     wins::Wins,
@@ -56,7 +57,19 @@ impl Judge {
             return Some(proposal);
         }
         let (proposals, is_doubtful) = self.proposals(line, &survey);
-        if *TRACE { for p in &proposals { eprintln!("{:?} {} {} gain {} lead {} {:?}", line, p.chain.page().name, p.chain.right, p.gain, self.wins.lead(p), p.line(line)); } } // TRACE
+        if *TRACE {
+            for p in &proposals {
+                eprintln!(
+                    "{:?} {} {} gain {} lead {} {:?}",
+                    line,
+                    p.chain.page().name,
+                    p.chain.right,
+                    p.gain,
+                    self.wins.lead(p),
+                    p.line(line)
+                );
+            }
+        } // TRACE
         let best = proposals.iter().enumerate().min_by_key(|pair| -self.wins.lead(pair.1));
         let Some((at, best)) = best.filter(|best| self.wins.lead(best.1) > 0) else {
             self.wins.count_sound_line();
@@ -73,7 +86,8 @@ impl Judge {
     /// The best that the document's proven chains make of a line that was left alone.
     pub fn review(&mut self, line: &str) -> Option<Proposal> {
         let chains: Vec<Chain> = self.wins.leaders().collect();
-        let proposals: Vec<_> = chains.into_iter().filter_map(|chain| self.weighed(line, chain)).collect();
+        let proposals: Vec<_> =
+            chains.into_iter().filter_map(|chain| self.weighed(line, chain)).collect();
         let best = proposals.into_iter().map(|pair| pair.0);
         best.min_by_key(|proposal| -self.wins.lead(proposal))
     }
@@ -81,9 +95,14 @@ impl Judge {
     /// All that is worth weighing for a line, and whether anything about it is amiss.
     fn proposals(&mut self, line: &str, survey: &Survey) -> (Vec<Proposal>, bool) {
         let last = self.wins.last();
-        let again = last.filter(|chain| chain.is_legacy()).and_then(|chain| self.weighed(line, chain));
+        let again =
+            last.filter(|chain| chain.is_legacy()).and_then(|chain| self.weighed(line, chain));
         let again = again.filter(|(_, is_language)| *is_language).map(|pair| pair.0);
-        if let Some(again) = &again && again.is_whole() && again.gain > again.chain.prior() && self.wins.expects(again) {
+        if let Some(again) = &again
+            && again.is_whole()
+            && again.gain > again.chain.prior()
+            && self.wins.expects(again)
+        {
             return (vec![again.clone()], true);
         }
         let last_page = last.filter(|chain| chain.right == Charset::UTF_8).map(|chain| chain.wrong);
@@ -104,8 +123,8 @@ impl Judge {
         let mut add = |judge: &mut Self, chain| {
             let weighed = judge.weighed(line, chain).filter(|(_, is_language)| *is_language);
             let proposal = proposals.push_mut(weighed?.0);
-Some(judge.wins.lead(proposal))
-};
+            Some(judge.wins.lead(proposal))
+        };
         if survey.has_control {
             add(self, Chain::CONTROLS);
         }
@@ -116,7 +135,9 @@ Some(judge.wins.lead(proposal))
         if odd.is_empty() {
             return false;
         }
-        if *TRACE { eprintln!("odd {odd:?}"); } // TRACE
+        if *TRACE {
+            eprintln!("odd {odd:?}");
+        } // TRACE
         let chains = search::chains(&odd, &mut self.scorer);
         let others = chains.into_iter().filter(|&chain| Some(chain) != last);
         let lead = others.filter_map(|chain| add(self, chain)).max();
@@ -126,7 +147,8 @@ Some(judge.wins.lead(proposal))
 
     fn as_utf8(&mut self, line: &str, pages: CodePageSet) -> Vec<Proposal> {
         // A code page that needs no byte to be lost is better than any that does.
-        let mut proposals: Vec<_> = members(pages).filter_map(|page| utf8::propose_whole(line, page)).collect();
+        let mut proposals: Vec<_> =
+            members(pages).filter_map(|page| utf8::propose_whole(line, page)).collect();
         if proposals.is_empty() {
             proposals.extend(members(pages).map(|page| self.with_losses(line, page)));
             proposals.retain(|proposal| proposal.changes().next().is_some());
@@ -186,4 +208,5 @@ Some(judge.wins.lead(proposal))
     }
 }
 
-static TRACE: std::sync::LazyLock<bool> = std::sync::LazyLock::new(|| std::env::var("TRACE").is_ok()); // TRACE
+static TRACE: std::sync::LazyLock<bool> =
+    std::sync::LazyLock::new(|| std::env::var("TRACE").is_ok()); // TRACE

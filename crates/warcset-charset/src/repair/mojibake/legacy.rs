@@ -1,7 +1,12 @@
 //! One legacy encoding that was read as another. Nearly any bytes are valid in one, so only the
 //! model can tell.
 
-use super::{chain::Chain, characters::Character, code_pages::CodePage, proposal::{Piece, Proposal, non_ascii_words}};
+use super::{
+    chain::Chain,
+    characters::Character,
+    code_pages::CodePage,
+    proposal::{Piece, Proposal, non_ascii_words},
+};
 use crate::Charset;
 
 /// Appends the bytes of `text` in `page`. `None` if it lacks a character.

@@ -54,10 +54,12 @@ pub(super) struct Losses<'a> {
 
 impl<'a> Losses<'a> {
     pub fn of(bytes: &[u8], page: &'a CodePage) -> Self {
-        let has = |wanted: &[u8]| bytes.iter().any(|byte| !byte.is_ascii() && wanted.contains(byte));
+        let has =
+            |wanted: &[u8]| bytes.iter().any(|byte| !byte.is_ascii() && wanted.contains(byte));
         let is_kept = !page.is_double_byte() && (has(&page.unmapped) || has(&[REPLACED]));
         let as_question_mark = if is_kept { &[][..] } else { &page.unmapped };
-        let mut dropped = if page.is_double_byte() { Vec::new() } else { as_question_mark.to_vec() };
+        let mut dropped =
+            if page.is_double_byte() { Vec::new() } else { as_question_mark.to_vec() };
         dropped.extend(page.soft_hyphen.filter(|&byte| !has(&[byte])));
         Self { page, as_question_mark, dropped }
     }
@@ -117,7 +119,7 @@ impl Search<'_> {
             return self.add(&sequence[..filled], used, cost);
         }
         let Losses { page, as_question_mark, dropped } = self.losses;
- let (next, (losses, drops)) = (self.bytes.get(used).copied(), most);
+        let (next, (losses, drops)) = (self.bytes.get(used).copied(), most);
         let has_two_spaces = self.bytes[used..].starts_with(b"  ");
         let mut go_on = |bytes: &[u8], read: usize, added: Cost, most: (u8, u8)| {
             for &byte in bytes {
@@ -133,7 +135,9 @@ impl Search<'_> {
         match next {
             Some(REPLACED) => go_on(&page.unmapped, 1, AS_REPLACEMENT, (losses, drops)),
             Some(b'?') => go_on(as_question_mark, 1, AS_QUESTION_MARK, (losses, drops)),
-            Some(b' ') if has_two_spaces => go_on(page.no_break_space.as_slice(), 1, AS_FIRST_SPACE, (losses, drops)),
+            Some(b' ') if has_two_spaces => {
+                go_on(page.no_break_space.as_slice(), 1, AS_FIRST_SPACE, (losses, drops))
+            }
             Some(b' ') => go_on(page.no_break_space.as_slice(), 1, AS_SPACE, (losses, drops)),
             // A line's last space is often trimmed.
             None | Some(b'\r' | b'\n') if filled == used => {
@@ -142,9 +146,9 @@ impl Search<'_> {
             _ => {}
         }
         if drops > 0 && next != Some(REPLACED) {
- go_on(dropped, 0, DROPPED, (losses.min(drops - 1), drops - 1));
- }
- }
+            go_on(dropped, 0, DROPPED, (losses.min(drops - 1), drops - 1));
+        }
+    }
 
     fn add(&mut self, sequence: &[u8], length: usize, cost: Cost) {
         let Some(character) = str::from_utf8(sequence).ok().and_then(|text| text.chars().next())
@@ -157,8 +161,8 @@ impl Search<'_> {
         if Character::of(character).cost < RAREST_GUESS {
             let guess = Guess { character, length, keeps_space: false, cost };
             let is_space = self.bytes[length - 1] == b' ';
- let joins_number = is_space && self.bytes.get(length).is_some_and(u8::is_ascii_digit);
- self.guesses.extend((!joins_number).then_some(guess));
+            let joins_number = is_space && self.bytes.get(length).is_some_and(u8::is_ascii_digit);
+            self.guesses.extend((!joins_number).then_some(guess));
             if is_space && self.bytes.get(length) != Some(&b' ') {
                 self.guesses.push(Guess { keeps_space: true, cost: cost + MERGED_SPACE, ..guess });
             }
@@ -193,7 +197,7 @@ pub(super) fn fill(
                 _ => 0,
             };
             // Trigrams make too much of a rare letter that starts one common word.
- let rarity = if text.len() > 8 { Character::of(guess.character).cost / 2 } else { 0 };
+            let rarity = if text.len() > 8 { Character::of(guess.character).cost / 2 } else { 0 };
             (guess.cost + rarity + scorer.cost(&text, language, foreign), *guess)
         };
         let mut weighed: Vec<_> = gap.guesses.iter().map(&mut weigh).collect();
@@ -203,7 +207,11 @@ pub(super) fn fill(
             penalty += AS_REPLACEMENT;
             continue;
         };
-        let lead = if ('\u{4E00}'..'\u{A000}').contains(&best.character) { CLEAR_IDEOGRAPH_LEAD } else { CLEAR_LEAD };
+        let lead = if ('\u{4E00}'..'\u{A000}').contains(&best.character) {
+            CLEAR_IDEOGRAPH_LEAD
+        } else {
+            CLEAR_LEAD
+        };
         let rival = weighed.iter().find(|pair| pair.1.character != best.character);
         if rival.is_some_and(|rival| rival.0 < least + lead) {
             best.character = char::REPLACEMENT_CHARACTER;

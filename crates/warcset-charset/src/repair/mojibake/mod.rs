@@ -23,7 +23,10 @@ mod utf8;
 mod wins;
 
 use super::{edit::Edit, prose, unescaped::Unescaped};
-use crate::{Kind, model::{Cost, NAT}};
+use crate::{
+    Kind,
+    model::{Cost, NAT},
+};
 use editor::Editor;
 use judge::Judge;
 use proposal::{Proposal, non_ascii_words};
@@ -94,7 +97,8 @@ pub(super) fn propose(document: &str, kind: Kind, scope: Scope) -> Vec<Edit> {
 fn review(judge: &mut Judge, left: &[(Range<usize>, bool)], editor: &mut Editor) {
     let document = editor.document;
     let lines = || left.iter().map(|line| Unescaped::new(document, line.0.clone(), line.1));
-    let is_mostly_doubtful = judge.doubtful_lines >= 2 && 2 * judge.doubtful_lines > judge.wins.sound_lines;
+    let is_mostly_doubtful =
+        judge.doubtful_lines >= 2 && 2 * judge.doubtful_lines > judge.wins.sound_lines;
     if judge.wins.leaders().next().is_none() && is_mostly_doubtful {
         let mut pool = String::new();
         for line in lines() {
@@ -103,7 +107,9 @@ fn review(judge: &mut Judge, left: &[(Range<usize>, bool)], editor: &mut Editor)
                 break;
             }
         }
-        if let Some(proposal) = Judge::new(judge.seeks_legacy).next(&pool).filter(Proposal::is_whole) {
+        if let Some(proposal) =
+            Judge::new(judge.seeks_legacy).next(&pool).filter(Proposal::is_whole)
+        {
             judge.wins.count(proposal.chain);
         }
     }

@@ -32,9 +32,12 @@ pub(super) fn utf8(line: &str, survey: &Survey) -> Option<(Proposal, Vec<Chain>)
     if pages == 0 {
         return None;
     }
-    let roles: Vec<_> = line.chars().filter(|c| !c.is_ascii()).map(|c| (c, Character::of(c).roles)).collect();
+    let roles: Vec<_> =
+        line.chars().filter(|c| !c.is_ascii()).map(|c| (c, Character::of(c).roles)).collect();
     let agree = |one: &CodePage, other: &CodePage| {
-        roles.iter().all(|&(character, roles)| one.code(character, roles) == other.code(character, roles))
+        roles
+            .iter()
+            .all(|&(character, roles)| one.code(character, roles) == other.code(character, roles))
     };
     let mut groups: Vec<(Proposal, Vec<Chain>, LanguageSet)> = Vec::new();
     for page in members(pages) {
@@ -54,7 +57,8 @@ pub(super) fn utf8(line: &str, survey: &Survey) -> Option<(Proposal, Vec<Chain>)
     let is_western = best.chain == Chain::WESTERN_UTF8;
     let is_obvious = best.gain >= GAIN + 4 * best.chain.page().prior
         && results.any(|other| other != first)
-        && (is_western || (languages != 0 && survey.languages & languages == 0 || best.gain > 4 * GAIN))
+        && (is_western
+            || (languages != 0 && survey.languages & languages == 0 || best.gain > 4 * GAIN))
         && groups.all(|rival| rival.0.gain + LEAD <= best.gain || (rival.2 == 0 && languages != 0));
     is_obvious.then_some((best, twins))
 }

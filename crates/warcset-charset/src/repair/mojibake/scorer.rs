@@ -69,8 +69,9 @@ impl Scorer {
         let (word, known) = self.read(text);
         let limit = limit - word.extra;
         // The pooled model is the likeliest to be in the processor's cache.
- let (first, pooled) = (first & candidates, candidates & !first & !*NAMED);
- let mut in_order = [first, pooled, candidates & !first & !pooled].into_iter().flat_map(languages);
+        let (first, pooled) = (first & candidates, candidates & !first & !*NAMED);
+        let mut in_order =
+            [first, pooled, candidates & !first & !pooled].into_iter().flat_map(languages);
         in_order.find(|pair| pair.1.cost_of(&word.letters, limit, known) < limit).map(|pair| pair.0)
     }
 
@@ -114,7 +115,8 @@ fn correction(text: &str) -> Cost {
     let (mut correction, mut last_script, mut last_symbol) = (0, None, None);
     for character in text.chars().filter(|c| !c.is_ascii()) {
         let known = Character::of(character);
-        let is_real = !known.is_known() && (character.is_alphabetic() || is_combining_mark(character));
+        let is_real =
+            !known.is_known() && (character.is_alphabetic() || is_combining_mark(character));
         // Two rare Chinese characters say nothing for each other.
         let is_alphabet = !('\u{2E80}'..'\u{A000}').contains(&character);
         let script = (is_real && is_alphabet).then_some(character as u32 >> 8);

@@ -1,10 +1,11 @@
 //! Which legacy chains could have made a line's odd words.
 
 use super::{
+    chain::Chain,
     characters::{Character, LanguageSet, NAMED, languages},
     code_pages::{CODE_PAGES, ISO_8859_1},
+    gain::listing_cost,
     legacy::{self, decode, encode},
-    chain::Chain, gain::listing_cost, 
     scorer::{Scorer, length},
     soundness::ODD_SAMPLE,
 };
@@ -129,9 +130,7 @@ pub(super) fn chains(odd: &[&str], scorer: &mut Scorer) -> Vec<Chain> {
                     let words = source.split_terminator(' ');
                     let cost = words
                         .map(|word| {
-                            scorer
-                                .cost(word, 0, Scorer::rivals(word, ""))
-                                .min(listing_cost(word))
+                            scorer.cost(word, 0, Scorer::rivals(word, "")).min(listing_cost(word))
                         })
                         .sum();
                     costs.push((source, cost));

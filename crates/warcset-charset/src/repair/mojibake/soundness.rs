@@ -29,7 +29,12 @@ pub(super) struct Soundness {
 
 impl Soundness {
     /// The first few.
-    pub fn odd_words<'a>(&mut self, line: &'a str, survey: &Survey, scorer: &mut Scorer) -> Vec<&'a str> {
+    pub fn odd_words<'a>(
+        &mut self,
+        line: &'a str,
+        survey: &Survey,
+        scorer: &mut Scorer,
+    ) -> Vec<&'a str> {
         if !survey.has_rare_symbol && self.is_sound(line, survey, scorer) {
             return Vec::new();
         }
@@ -39,7 +44,8 @@ impl Soundness {
             let (word, own) = (&word[..word.floor_char_boundary(room)], Survey::of(word));
             // Where the line as a whole was not tried, the words that spoiled it are.
             let is_suspect = own.has_rare_symbol
-                || (own.has_legacy_letter && (!survey.has_rare_symbol || own.languages & language == 0));
+                || (own.has_legacy_letter
+                    && (!survey.has_rare_symbol || own.languages & language == 0));
             if is_suspect && !odd.contains(&word) && scorer.is_odd(word, &mut language) {
                 odd.push(word);
                 room -= word.len();
@@ -57,7 +63,10 @@ impl Soundness {
                 0 => 10 * character_cost <= USUAL_COST * self.character_cost,
                 _ => survey.longest_run <= 4,
             };
-        if !survey.has_legacy_letter || is_like_the_last || (is_sparse && survey.languages & *COMMON_LATIN != 0) {
+        if !survey.has_legacy_letter
+            || is_like_the_last
+            || (is_sparse && survey.languages & *COMMON_LATIN != 0)
+        {
             return true;
         } else if survey.languages == 0 {
             return false;
@@ -70,7 +79,8 @@ impl Soundness {
             sample.extend([&word[..word.floor_char_boundary(LINE_SAMPLE)], " "]);
         }
         let limit = SOUND_LINE * length(sample.trim_end());
-        let Some(language) = scorer.fits(&sample, self.language, survey.languages & *NAMED, limit) else {
+        let Some(language) = scorer.fits(&sample, self.language, survey.languages & *NAMED, limit)
+        else {
             return false;
         };
         self.lines = if language == self.language { self.lines + 1 } else { 1 };

@@ -58,8 +58,17 @@ impl Automaton {
 
 impl Survey {
     pub fn of(line: &str) -> Self {
-        let mut survey =
-            Self { utf8_in: 0, whole_in: !0, languages: !0, has_rare_symbol: false, has_control: false, has_legacy_letter: false, cost: 0, count: 0, longest_run: 0 };
+        let mut survey = Self {
+            utf8_in: 0,
+            whole_in: !0,
+            languages: !0,
+            has_rare_symbol: false,
+            has_control: false,
+            has_legacy_letter: false,
+            cost: 0,
+            count: 0,
+            longest_run: 0,
+        };
         for run in non_ascii_runs(line) {
             survey.add(line, run);
         }
@@ -72,8 +81,9 @@ impl Survey {
         let count_before = self.count;
         for character in run.chars() {
             let known = Character::of(character);
- (self.cost, self.count) = (self.cost + known.cost, self.count + 1);
- self.has_legacy_letter |= known.is_letter & ((known.roles.present != 0) | (character >= '\u{2E80}'));
+            (self.cost, self.count) = (self.cost + known.cost, self.count + 1);
+            self.has_legacy_letter |=
+                known.is_letter & ((known.roles.present != 0) | (character >= '\u{2E80}'));
             automaton.step(known, WESTERN);
             twice |= once & automaton.whole;
             once |= automaton.whole;

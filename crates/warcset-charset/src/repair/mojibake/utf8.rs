@@ -1,10 +1,11 @@
 //! UTF-8 that was read in another encoding.
 
 use super::{
+    chain::Chain,
     characters::{Character, LanguageSet},
     code_pages::{CodePage, trail_count},
     lost::{self, Gap, Losses, REPLACED},
-    chain::Chain, proposal::{Piece, Proposal, SWITCH, is_separator, non_ascii_words},
+    proposal::{Piece, Proposal, SWITCH, is_separator, non_ascii_words},
     scorer::Scorer,
 };
 use crate::{Charset, encoding::unicode::find_cesu8_pair};
@@ -87,7 +88,10 @@ pub(super) fn propose(
             if let Some((character, length)) = sequence(&bytes[at..]) {
                 word.push(character);
                 at += length;
-            } else if last_was_decoded != Some(false) && switches == 0 && let Some(gap) = Gap::at(&bytes[at..], &losses, follows_one) {
+            } else if last_was_decoded != Some(false)
+                && switches == 0
+                && let Some(gap) = Gap::at(&bytes[at..], &losses, follows_one)
+            {
                 at += gap.length;
                 gaps.push((word.len(), gap));
             } else {
@@ -106,7 +110,14 @@ pub(super) fn propose(
         };
         let from = proposal.text.len();
         if is_possible {
-            penalty += lost::fill(&word, &gaps, bytes.get(at) == Some(&b'\''), language, scorer, &mut proposal.text);
+            penalty += lost::fill(
+                &word,
+                &gaps,
+                bytes.get(at) == Some(&b'\''),
+                language,
+                scorer,
+                &mut proposal.text,
+            );
         }
         if last_was_decoded.is_some() {
             let result = is_possible.then_some(from..proposal.text.len());

@@ -1,0 +1,47 @@
+//! `warcset scan`, called from Python.
+
+use crate::{background::Pool, convert};
+use pyo3::{exceptions::PyValueError, prelude::*};
+use std::{
+    ffi::OsString,
+    sync::{
+        Arc,
+        atomic::{AtomicBool, Ordering},
+    },
+};
+use warcset::{ScanArgs, printable};
+use warcset_pipeline::Observer;
+
+pub fn parse(inputs: &[OsString], flags: &[OsString]) -> PyResult<ScanArgs> {
+    let refusal = |message: String| PyValueError::new_err(printable(&message).into_owned());
+    ScanArgs::parse(inputs, flags).map_err(|error| refusal(error.to_string().replace('\n', " ")))
+}
+
+/// Raises what [`scan_to`] would for a bad setting.
+#[pyfunction]
+pub fn check_arguments(inputs: Vec<OsString>, flags: Vec<OsString>) -> PyResult<()> {
+    parse(&inputs, &flags).map(drop)
+}
+
+#[derive(Default)]
+struct Stop(AtomicBool);
+
+impl Observer for Stop {
+    fn should_stop(&self) -> bool {
+        self.0.load(Ordering::Relaxed)
+    }
+}
+
+/// Gives what `scan --json` prints.
+#[pyfunction]
+pub fn scan_to(py: Python, inputs: Vec<OsString>, flags: Vec<OsString>) -> PyResult<Py<PyAny>> {
+    let (args, stop) = (parse(&inputs, &flags)?, Arc::new(Stop::default()));
+    let (pool, observer) = (Pool::new(py, args.threads())?, stop.clone());
+    let job = pool.start(move || args.scan(&*observer));
+    let report = job.wait(py).inspect_err(|_| {
+        // Finished inputs are committed first. A second Ctrl-C does not wait for that.
+        stop.0.store(true, Ordering::Relaxed);
+        let _ = job.wait(py);
+    })?;
+    convert::to_python(py, &report.map_err(convert::error)?)
+}

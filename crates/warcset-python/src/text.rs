@@ -1,0 +1,110 @@
+//! Bytes and strings that are in no archive.
+
+use crate::convert;
+use pyo3::{
+    exceptions::{PyLookupError, PyValueError},
+    prelude::*,
+    types::PyString,
+};
+use std::borrow::Cow;
+use warcset_charset::{Charset, Imposed, Resource, analyze, repair_text};
+use warcset_pipeline::{Settings, read::Capture};
+
+/// Gives the columns of `records`.
+#[pyfunction]
+pub fn detect(
+    py: Python,
+    data: &[u8],
+    content_type: Option<&str>,
+    url: Option<&str>,
+) -> PyResult<Py<PyAny>> {
+    let decide = || Capture::of_bytes(data, url, content_type, &Settings::default()).into_row();
+    convert::to_python(py, &py.detach(decide))
+}
+
+#[pyfunction]
+pub fn decode(
+    py: Python,
+    data: &[u8],
+    content_type: Option<&str>,
+    url: Option<&str>,
+    charset: Option<&str>,
+    repair: bool,
+) -> PyResult<String> {
+    let charset = charset.map(named).transpose()?;
+    py.detach(|| match charset {
+        Some(charset) => Ok(decode_by(charset, data, content_type, repair)?.into_owned()),
+        None => decode_as_decided(data, content_type, url, repair),
+    })
+}
+
+fn decode_as_decided(
+    data: &[u8],
+    content_type: Option<&str>,
+    url: Option<&str>,
+    repair: bool,
+) -> PyResult<String> {
+    let mut settings = Settings::default();
+    // The caller holds it all already, and would not see that the text was cut.
+    settings.payload_limit = settings.payload_limit.max(data.len());
+    let capture = Capture::of_bytes(data, url, content_type, &settings);
+    let Some(charset) = capture.charset() else {
+        let sniffed = capture.analysis().map_or("binary", |analysis| &analysis.sniffed_type);
+        let sniffed = warcset::printable(sniffed);
+        return Err(PyValueError::new_err(format!("the data is {sniffed}, not text")));
+    };
+    Ok(capture.decode(repair).ok_or_else(|| no_decoder(charset))?.into_owned())
+}
+
+fn decode_by<'a>(
+    charset: Charset,
+    data: &'a [u8],
+    content_type: Option<&'a str>,
+    repair: bool,
+) -> PyResult<Cow<'a, str>> {
+    let plain = || Ok(charset.decode(data).ok_or_else(|| no_decoder(charset))?.text);
+    if !repair {
+        return plain();
+    }
+    // A repair must know the markup, so as to leave it alone.
+    let mut resource = Resource::new(data);
+    resource.content_type = content_type.map(str::as_bytes);
+    resource.imposed = Some(Imposed::new(charset, false));
+    let text = analyze(&resource, &Default::default()).text;
+    (text.filter(|text| text.decision.charset == charset))
+        .and_then(|text| warcset_charset::repair(&resource, &text))
+        .map_or_else(|| Ok(repair_text(&plain()?).into_owned().into()), Ok)
+}
+
+/// Gives the text, and how many sequences were malformed.
+#[pyfunction]
+pub fn decode_as(py: Python, data: &[u8], charset: &str) -> PyResult<(String, usize)> {
+    let charset = named(charset)?;
+    let decoded = py.detach(|| charset.decode(data)).ok_or_else(|| no_decoder(charset))?;
+    Ok((decoded.text.into_owned(), decoded.errors))
+}
+
+/// Sound text comes back as the same object.
+#[pyfunction]
+pub fn repair<'py>(text: Bound<'py, PyString>) -> PyResult<Bound<'py, PyString>> {
+    let (py, before) = (text.py(), text.to_str()?);
+    Ok(match py.detach(|| repair_text(before)) {
+        Cow::Borrowed(after) if after.len() == before.len() => text.clone(),
+        after => PyString::new(py, &after),
+    })
+}
+
+/// The names of the encodings that have a decoder.
+#[pyfunction]
+pub fn charsets() -> Vec<&'static str> {
+    Charset::all().map(Charset::name).collect()
+}
+
+fn named(label: &str) -> PyResult<Charset> {
+    let unknown = || PyLookupError::new_err(format!("unknown encoding: {label:?}"));
+    Charset::for_label(label).ok_or_else(unknown)
+}
+
+fn no_decoder(charset: Charset) -> PyErr {
+    PyLookupError::new_err(format!("there is no decoder for {charset}"))
+}
