@@ -1,9 +1,9 @@
-"""Fit the rows of data/weights.tsv whose origin is `fitted`, on the tuning pages.
+"""Fit the rows of data/weights.tsv that have a `fitted_from`, on the tuning pages.
 
-Run it through scripts/fit-priors. The weights are those under which the right text is likeliest:
-first the priors, in the same nats as the text, and then the calibration, which changes no answer.
-A hypothesis's cost is linear in them, so the pages are weighed only once. They also decide which
-hypotheses live to the end, so run it again after a large change.
+Run it through scripts/fit-priors. The weights are the likeliest, given the pages and a normal prior
+around `fitted_from`: first the priors, in the same nats as the text, and then the calibration,
+which changes no answer. A hypothesis's cost is linear in them, so the pages are weighed only once.
+They also decide which hypotheses live to the end, so run it again after a large change.
 """
 
 import math
@@ -20,15 +20,18 @@ Floats = NDArray[np.float64]
 # A page's hypotheses, and how much the page counts.
 Case = tuple[list[Hypothesis], float]
 PAGES = 16000
-STEPS = 25
-# Keeps a weight finite when no page speaks against it: a normal prior with this many nats' spread.
-SPREAD = 20.0
-# How many times worse it is to break a page with a true label than to miss another.
+STEPS = 40
+# The prior's spread in nats. It is narrow because made pages are easier to learn than real ones: a
+# free fit learns that a declared language is nearly never false, and gives it 18 nats.
+SPREAD = 0.5
+# Without a true label, no hypothesis explains most of these, and they would only inflate the priors.
+NOT_PROSE = ("art", "chart")
+# How many times worse it is to break prose with a true label than to miss another.
 TRUE_LABEL = 10.0
 CALIBRATION = ("temperature", "unknown_encoding")
 # The odds of a page that no hypothesis explains, such as a chart without a label. Some are wrong by
 # hundreds of nats, and without this they alone would set the temperature.
-OUTLIER = 1e-4
+OUTLIER = 1e-2
 # A page teaches nothing if the right and the wrong hypotheses are this many nats apart. Nor does a
 # hypothesis half as far behind the best of its side.
 NEGLIGIBLE = 16.0
@@ -55,7 +58,7 @@ class Likelihood:
     def __init__(self, cases: list[Case], held: dict[str, float], free: list[str]) -> None:
         rows: list[list[float]] = []
         rights, starts = [], []
-        self.importance = np.array([importance for _, importance in cases])
+        self.importance = np.array([counts for _, counts in cases])
         for hypotheses, _ in cases:
             starts.append(len(rows))
             for hypothesis in hypotheses:
@@ -81,7 +84,7 @@ class Likelihood:
     def means(self, shares: Floats) -> Floats:
         return np.add.reduceat(self.features * shares[:, None], self.starts)
 
-    def at(self, weights: Floats) -> tuple[float, Floats, Floats]:
+    def at(self, weights: Floats, centre: Floats) -> tuple[float, Floats, Floats]:
         """The loss, its gradient, and roughly its curvature."""
         scores = -self.features @ weights
         among_all, all_totals = self.shares(scores)
@@ -90,22 +93,25 @@ class Likelihood:
         pull = self.importance * right / (right + OUTLIER)
         means = self.means(among_all)
         centred = self.features - means[self.page]
+        spread = centred.T @ (centred * (among_all * self.importance[self.page])[:, None])
+        moved = (weights - centre) / SPREAD
         return (
-            float(weights @ weights / (2 * SPREAD**2) - self.importance @ np.log(right + OUTLIER)),
-            pull @ (self.means(among_right) - means) + weights / SPREAD**2,
-            centred.T @ (centred * (among_all * self.importance[self.page])[:, None]) + np.eye(len(weights)) / SPREAD**2,
+            float(moved @ moved / 2 - self.importance @ np.log(right + OUTLIER)),
+            pull @ (self.means(among_right) - means) + moved / SPREAD,
+            spread + np.eye(len(weights)) / SPREAD**2,
         )
 
 
-def minimise(likelihood: Likelihood, weights: Floats, first: int) -> Floats:
-    """Moves the weights from `first` on, by Newton's method with steps that grow while that helps."""
-    loss, gradient, curvature = likelihood.at(weights)
+def minimise(likelihood: Likelihood, centre: Floats, first: int) -> Floats:
+    """Moves the weights from `first` on, by Newton's method, in steps that grow while it helps."""
+    weights = centre
+    loss, gradient, curvature = likelihood.at(weights, centre)
     print(f"loss before: {loss:.1f} nats", file=sys.stderr)
     stride = 1.0
     for _ in range(STEPS):
         tried = weights.copy()
         tried[first:] -= stride * np.linalg.solve(curvature[first:, first:], gradient[first:])
-        if (found := likelihood.at(tried))[0] < loss:
+        if (found := likelihood.at(tried, centre))[0] < loss:
             weights, (loss, gradient, curvature), stride = tried, found, stride * 1.5
         else:
             stride /= 3
@@ -113,25 +119,35 @@ def minimise(likelihood: Likelihood, weights: Floats, first: int) -> Floats:
     return weights
 
 
+def importance(page: Page) -> float:
+    if page.label == "true label":
+        return 1.0 if page.kind in NOT_PROSE else TRUE_LABEL
+    return 0.0 if page.kind in NOT_PROSE else 1.0
+
+
 def fit(tuning: list[Page], answers: list[Answer]) -> None:
     rows = ngrams.rows("weights.tsv")
     values = {name: float(value) for name, value, _, _ in rows}
+    centres = {name: float(centre) for name, _, centre, _ in rows if centre != "-"}
     weighed = zip(tuning, (contenders(answer, values) for answer in answers), strict=True)
-    cases = [(it, TRUE_LABEL if page.label == "true label" else 1.0) for page, it in weighed if it]
+    close = [(page, it) for page, it in weighed if it]
+    cases = [(it, importance(page)) for page, it in close if importance(page)]
 
-    free = [name for name, _, origin, _ in rows if origin == "fitted" and name not in CALIBRATION]
+    free = [name for name in centres if name not in CALIBRATION]
     held = {name: value for name, value in values.items() if name not in free}
-    start = np.array([1.0, *(values[name] for name in free)])
+    start = np.array([1.0, *(centres[name] for name in free)])
     values |= zip(free, minimise(Likelihood(cases, held, free), start, 1)[1:], strict=True)
 
     # Every cost is divided by the temperature, so the weight of what is held is its inverse.
     held = {name: value for name, value in values.items() if name not in CALIBRATION}
-    alike = Likelihood([(it, 1.0) for it, _ in cases], held, ["unknown_encoding"])
-    scale, unknown = minimise(alike, np.array([1.0, values["unknown_encoding"]]), 0)
+    alike = Likelihood([(it, 1.0) for _, it in close], held, ["unknown_encoding"])
+    start = np.array([1.0, centres["unknown_encoding"]]) / centres["temperature"]
+    scale, unknown = minimise(alike, start, 0)
     values |= {"temperature": 1 / scale, "unknown_encoding": unknown / scale}
 
-    lines = [f"{name}\t{values[name]:.2f}\t{origin}\t{text}\n" for name, _, origin, text in rows]
-    (ngrams.DATA / "weights.tsv").write_text("".join(["name\tvalue\torigin\tweighs\n", *lines]))
+    lines = [f"{name}\t{values[name]:.2f}\t{centre}\t{text}\n" for name, _, centre, text in rows]
+    header = "name\tvalue\tfitted_from\tweighs\n"
+    (ngrams.DATA / "weights.tsv").write_text("".join([header, *lines]))
 
 
 if __name__ == "__main__":

@@ -73,7 +73,7 @@ pub(crate) fn decide<'a>(
         Resolution::Decided(decision) => decision,
         Resolution::Weighed(weighed) => {
             let decision = weighed.conclude(detection.with_tld);
-            if !weighed.bytes.agree(leader, decision.charset) {
+            if !weighed.bytes.agree_exactly(leader, decision.charset) {
                 // Dropped first, as a large text should not be held twice.
                 drop(decoded);
                 decoded = DecodedBody::of(body, evidence, decision.charset);

@@ -78,7 +78,7 @@ fn decode_by<'a>(
 
 /// Gives the text, and how many sequences were malformed.
 #[pyfunction]
-pub fn decode_as(py: Python, data: &[u8], charset: &str) -> PyResult<(String, usize)> {
+pub fn decode_as(py: Python, data: &[u8], charset: &str) -> PyResult<(String, u64)> {
     let charset = named(charset)?;
     let decoded = py.detach(|| charset.decode(data)).ok_or_else(|| no_decoder(charset))?;
     Ok((decoded.text.into_owned(), decoded.errors))

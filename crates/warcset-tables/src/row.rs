@@ -49,13 +49,13 @@ pub trait Row: Sized {
 #[macro_export]
 macro_rules! table {
     ($(#[$attribute:meta])* $vis:vis struct $row:ident as $table:literal {
-        $($(#[doc = $doc:literal])+ $name:ident: $cell:ty,)*
+        $($(#[doc = $doc:literal])+ $(#[serde $serde:tt])? $name:ident: $cell:ty,)*
     }) => {
         $(#[$attribute])*
         #[derive(Clone, Debug, Default, PartialEq)]
         #[non_exhaustive]
         $vis struct $row {
-            $($(#[doc = $doc])+ pub $name: $cell,)*
+            $($(#[doc = $doc])+ $(#[serde $serde])? pub $name: $cell,)*
         }
 
         impl $crate::Row for $row {

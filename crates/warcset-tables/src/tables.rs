@@ -72,8 +72,7 @@ table! {
         referrer_url: Option<Text>,
         /// The encoding that it lends.
         referrer_charset: Option<Text>,
-        /// A font that the page names and that implies an encoding. Of a page in valid non-ASCII
-        /// UTF-8, only the first 16 KiB are searched.
+        /// A font that the page names and that implies an encoding.
         font_face: Option<Text>,
         /// That encoding, decodable or not.
         font_encoding: Option<Text>,

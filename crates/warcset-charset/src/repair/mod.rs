@@ -47,10 +47,16 @@ impl<'a> Repaired<'a> {
             && rounds.next().is_some()
             && repaired.apply(kind, mojibake::propose(&repaired.text, kind, Scope::Utf8))
         {}
-        let body = body.filter(|_| repaired.steps.is_empty());
-        let (edits, font_encoding) = fonts::propose(&repaired.text, body, charset, kind);
-        repaired.font_encoding = font_encoding;
-        repaired.apply(kind, edits);
+        loop {
+            let (text, body) = (&*repaired.text, body.filter(|_| repaired.steps.is_empty()));
+            let (edits, font_encoding) = fonts::propose(text, body, charset, kind);
+            let misread = as_misread_utf8(text, kind, &edits).filter(|_| rounds.next().is_some());
+            if !misread.is_some_and(|misread| repaired.apply(kind, misread)) {
+                repaired.font_encoding = font_encoding;
+                repaired.apply(kind, edits);
+                break;
+            }
+        }
         while rounds.next().is_some()
             && repaired.apply(kind, mojibake::propose(&repaired.text, kind, Scope::All))
         {}
@@ -67,6 +73,18 @@ impl<'a> Repaired<'a> {
         }
         true
     }
+}
+
+/// The repairs of misread UTF-8, if they account for most of what `as_font` takes for glyphs. Few
+/// glyph codes are valid UTF-8, while its two-byte patterns can pass for a script's conjuncts.
+fn as_misread_utf8(text: &str, kind: Kind, as_font: &[Edit]) -> Option<Vec<Edit>> {
+    let non_ascii = |edits: &[Edit]| -> usize {
+        let replaced = edits.iter().filter_map(|edit| text.get(edit.range.clone()));
+        replaced.map(|old| old.chars().filter(|character| !character.is_ascii()).count()).sum()
+    };
+    let glyphs = Some(non_ascii(as_font)).filter(|&count| count > 0)?;
+    let edits = mojibake::propose(text, kind, Scope::Utf8);
+    (4 * non_ascii(&edits) >= 3 * glyphs).then_some(edits)
 }
 
 fn add_steps(names: &mut Vec<String>, steps: impl IntoIterator<Item = impl AsRef<str>>) {

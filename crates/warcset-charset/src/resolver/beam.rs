@@ -50,6 +50,9 @@ pub(super) struct Beam {
     pub alive: Vec<Hypothesis>,
     /// The cost of the same words as noise.
     pub noise: Cost,
+    /// Whether windows-1252, as a server's default, was excused a word of prose. It cannot then
+    /// pass off the words that tell against it as no prose, for free.
+    default_is_prose: bool,
     sampled: [bool; 256],
     speller: Speller,
     /// The distinct letters that the current piece has been read as. Later ones are spare.
@@ -63,6 +66,7 @@ impl Beam {
         Self {
             alive,
             noise: 0,
+            default_is_prose: false,
             sampled: [false; 256],
             speller: Speller::default(),
             spellings: Vec::new(),
@@ -185,11 +189,17 @@ impl Beam {
             let Some(open) = own.fellows.clone().next_back().filter(is_open) else { continue };
             let others = self.decodings.iter().filter(|other| other.fellows != own.fellows);
             let rivals = others.flat_map(|other| other.fellows.clone().map(move |at| (at, other)));
-            if let Some((rival, other)) = rivals.min_by_key(|&(at, _)| self.alive[at].cost)
-                && (other.spelling, other.extra) == (own.spelling, own.extra)
-            {
+            let Some((rival, other)) = rivals.min_by_key(|&(at, _)| self.alive[at].cost) else {
+                continue;
+            };
+            let is_default = self.alive[open].charset == Charset::WINDOWS_1252;
+            if (other.spelling, other.extra) == (own.spelling, own.extra) {
+                self.default_is_prose |= is_default && self.costs[rival] < self.costs[open];
                 // Nor is it evidence for the label, short of a word that is clearly no prose.
                 self.costs[open] = self.costs[rival].min(self.costs[open] + OTHER_LANGUAGE);
+            } else if is_default && self.default_is_prose {
+                let prose = self.costs[own.fellows.start..open].iter().copied();
+                self.costs[open] = prose.fold(self.costs[open] + OTHER_LANGUAGE, Cost::min);
             }
         }
     }

@@ -36,7 +36,16 @@ impl Bytes {
         )
     }
 
-    /// Whether two encodings are sure to give the same text.
+    /// Whether a text that one encoding gave can stand for the other's. Some that [`agree`] put
+    /// letters at ASCII's controls.
+    ///
+    /// [`agree`]: Self::agree
+    pub fn agree_exactly(&self, a: Charset, b: Charset) -> bool {
+        let ascii = |charset: Charset| charset.single_bytes().map(|map| &map[..0x80]);
+        a == b || (self.agree(a, b) && ascii(a) == ascii(b))
+    }
+
+    /// Whether two encodings give the same text, as far as the non-ASCII bytes tell.
     pub fn agree(&self, a: Charset, b: Charset) -> bool {
         let is_gbk = |charset| matches!(charset, Charset::GBK | Charset::GB18030);
         let share_ascii = |c: Charset| {

@@ -4,7 +4,7 @@ use super::{
     Bytes,
     beam::Beam,
     language_priors::LanguagePriors,
-    priors::Priors,
+    priors::{self, Priors},
     weights::{self, Term, Weight},
 };
 use crate::{
@@ -43,7 +43,7 @@ pub(super) fn weighings(
             None => terms.push((Weight::NonProse, 1.0)),
         }
         let fixed = hypothesis.cost - weights::cost(terms.iter().copied());
-        terms.push((Weight::Detector, f32::from(bytes.agree(hypothesis.charset, detected))));
+        terms.extend(priors::by_detector(hypothesis.charset, detected, bytes));
         let language = hypothesis.language.map(|language| language.tag().unwrap_or("und"));
         weighing(Some(hypothesis.charset), language, fixed, terms)
     });

@@ -15,6 +15,8 @@ use crate::{
 const MOST_WORDS: usize = 60;
 /// A language whose ASCII trigrams cost this much more than the best one's is ruled against fully.
 const CLEAR_LEAD: Cost = 32 * NAT;
+/// The words may be English if that is no further behind than this.
+const NEAR_LEAD: Cost = 4 * NAT;
 /// The ASCII letters that one byte of another script makes up for.
 const LETTERS_PER_BYTE: usize = 6;
 /// So many ASCII letters alone say half as much against another script as any number can.
@@ -28,6 +30,8 @@ pub(super) struct LanguagePriors<'a> {
     least_at_home: Option<Cost>,
     /// What the ASCII words around the sample cost in each Latin-script language, over the best.
     lanes: [Cost; ASCII_LANES],
+    /// Foreign words stand in English text far more often than in any other.
+    latin_context: Weight,
     /// How much of the text around the sample is ASCII words, from 0 to 1.
     ascii_share: f32,
     has_own_word: bool,
@@ -40,12 +44,21 @@ impl<'a> LanguagePriors<'a> {
         let words = &context.words[..context.words.len().min(MOST_WORDS)];
         let letters: usize = words.iter().map(|word| word.len()).sum();
         let whole = letters + LETTERS_PER_BYTE * context.non_ascii + FEW_LETTERS;
+        let lanes = trigram_costs(words);
+        let is_english = LANGUAGES
+            .iter()
+            .any(|language| language.tag() == Some("en") && lanes[language.lane] < NEAR_LEAD);
         Self {
             tld,
             declared: evidence.language.as_deref(),
             locale: settings.locale.as_deref(),
             least_at_home: at_home.map(|language| language.prior).min(),
-            lanes: trigram_costs(words),
+            lanes,
+            latin_context: if is_english {
+                Weight::EnglishContext
+            } else {
+                Weight::OtherLatinContext
+            },
             ascii_share: letters as f32 / whole as f32,
             has_own_word: context.non_ascii > 0,
         }
@@ -66,7 +79,7 @@ impl<'a> LanguagePriors<'a> {
         let declared = if is_english { Weight::DeclaredEnglish } else { Weight::DeclaredLanguage };
         let by_context = if language.is_latin {
             let behind = self.lanes[language.lane].min(CLEAR_LEAD);
-            (Weight::OtherLatinContext, behind as f32 / CLEAR_LEAD as f32)
+            (self.latin_context, behind as f32 / CLEAR_LEAD as f32)
         } else {
             (Weight::OtherScriptContext, self.ascii_share)
         };

@@ -4,7 +4,7 @@ use super::{
     Bytes, Candidate, Decision,
     beam::Beam,
     hypotheses::Hypothesis,
-    priors::Priors,
+    priors::{self, Priors},
     weights::{self, Weight},
 };
 use crate::{
@@ -39,10 +39,8 @@ pub(super) fn decide(beam: &Beam, bytes: &Bytes, priors: &Priors, detected: Char
             texts.len() - 1
         });
         texts[at].hypotheses.push(hypothesis);
-        texts[at].weight += weight(hypothesis.cost);
-    }
-    for text in texts.iter_mut().filter(|text| bytes.agree(text.hypotheses[0].charset, detected)) {
-        text.weight *= weight(least + weights::cost([(Weight::Detector, 1.0)]));
+        let by_detector = weights::cost(priors::by_detector(hypothesis.charset, detected, bytes));
+        texts[at].weight += weight(hypothesis.cost + by_detector);
     }
     texts.sort_by(|a, b| b.weight.total_cmp(&a.weight));
     let known: f32 = texts.iter().map(|text| text.weight).sum();

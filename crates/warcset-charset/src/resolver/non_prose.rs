@@ -11,6 +11,8 @@ const WORD: Cost = 3 * NAT;
 /// To change to another class inside a word, and to stay in one.
 const CHANGE: Cost = 30;
 const STAY: Cost = 4;
+/// To change between ASCII letters and a sign such as `½`, which is how a misread letter looks.
+const SIGN_IN_WORD: Cost = 7 * NAT;
 /// To draw the same sign again, or the same letter a third time.
 const REPEAT: Cost = 5;
 /// To go on to the next character of a chart.
@@ -77,6 +79,8 @@ pub(super) fn cost(text: impl Iterator<Item = char>) -> Cost {
             (_, Class::Letters(..)) if is_repeat && !is_doubled => STAY + size,
             _ if is_repeat => REPEAT,
             (Some((previous, _)), _) if is_next(previous, character) => NEXT,
+            (Some((_, Class::Signs(0))), Class::Letters(0, _))
+            | (Some((_, Class::Letters(0, _))), Class::Signs(0)) => SIGN_IN_WORD + size,
             (Some((_, other)), _) if other != class => CHANGE + size,
             _ => STAY + size,
         };

@@ -2,6 +2,7 @@
 //! a veto.
 
 use super::{
+    Bytes,
     font::plain_twin,
     mixture::is_default_label,
     structure::is_seven_bit,
@@ -131,6 +132,18 @@ impl<'a> Priors<'a> {
         let forgiven = rarity * most.clamp(0, MAKES_ORDINARY) / MAKES_ORDINARY;
         rarity - forgiven + weights::cost(self.terms(charset))
     }
+}
+
+/// What chardetng's guess says for an encoding. It names windows-1252 for the Western encodings
+/// that it does not know, and nearly always so for ISO-8859-15.
+pub(super) fn by_detector(charset: Charset, detected: Charset, bytes: &Bytes) -> Option<Term> {
+    let weight = match (detected, charset.name()) {
+        _ if bytes.agree(charset, detected) => Weight::Detector,
+        (Charset::WINDOWS_1252, "ISO-8859-15") => Weight::Detector,
+        (Charset::WINDOWS_1252, "macintosh" | "IBM850" | "IBM437") => Weight::BeyondDetector,
+        _ => return None,
+    };
+    Some((weight, 1.0))
 }
 
 /// A label that its author meant as one, though it is malformed or misplaced.

@@ -24,11 +24,13 @@ pub(super) enum Weight {
     Abroad,
     DeclaredLanguage,
     DeclaredEnglish,
+    EnglishContext,
     OtherLatinContext,
     OtherScriptContext,
     NoOwnWord,
     NonProse,
     Detector,
+    BeyondDetector,
     UnknownEncoding,
     Temperature,
 }

@@ -115,6 +115,12 @@ fn each_finding_has_a_hit_and_a_near_miss() {
             ("text/html;charset=BOCU-1", page("a")),
             ("text/html;charset=nonsense", page("a")),
         ),
+        (
+            TextUnderBinaryType,
+            ("application/octet-stream", page(FRENCH)),
+            ("text/plain", page(FRENCH)),
+        ),
+        (NeedsRepair, (UTF8, page(&misread(FRENCH, "windows-1252"))), (UTF8, page(FRENCH))),
         (BrowserSeesBinary, ("text/plain", utf16le(FRENCH)), ("text/plain", utf16le("\u{FEFF}a"))),
     ];
     for finding in Finding::ALL {

@@ -18,6 +18,7 @@ table! {
         /// As in `records`.
         url: Option<Text>,
         /// As in `records`.
+        #[serde(serialize_with = "as_rfc_3339")]
         fetch_time: Option<Timestamp>,
         /// As in `records`.
         fetch_status: Option<i16>,
@@ -69,6 +70,11 @@ impl ExportedRow {
         line.push(b'\n');
         Ok(line)
     }
+}
+
+fn as_rfc_3339<S: serde::Serializer>(time: &Option<Timestamp>, to: S) -> Result<S::Ok, S::Error> {
+    let time = time.and_then(|time| jiff::Timestamp::from_microsecond(time.0).ok());
+    time.map(|time| time.to_string()).serialize(to)
 }
 
 /// Also escapes what JSON lets stand but a terminal would obey, or a reader take for a line's end.

@@ -36,7 +36,7 @@ fn a_conversion_refers_to_its_original_and_does_not_lie() {
     let [row] = &sandbox.records("out")[..] else { panic!("not one record") };
     assert_eq!(row.warc_type.as_deref(), Some("conversion"));
     assert_eq!(row.warc_refers_to_urn.as_deref(), Some("urn:test:original"));
-    assert_eq!(row.browser_charset.as_deref(), Some("UTF-8"));
+    assert_eq!(row.http_charset.as_deref(), Some("UTF-8"));
     assert_eq!(row.warc_record_offset, Some(0));
     assert!(row.flags.is_empty(), "{:?}", row.flags);
 }

@@ -112,15 +112,6 @@ pub(super) fn choose(
         let sum = |of: fn(&Weighed) -> Cost| stretch.iter().map(|w| i64::from(of(w))).sum::<i64>();
         let (cost, length) = (sum(|w| w.converted.cost), sum(|w| w.converted.length));
 
-        if run[0] && std::env::var_os("FD").is_some() {
-            eprintln!(
-                "stretch {} len {length} cost {} gain {} {}",
-                layout.charset,
-                cost / length.max(1),
-                in_best_language(words, stretch, &mut scorer) - cost,
-                words.written(&words.list[stretch[0].index].parts)
-            );
-        } //DEBUG
         if !run[0] || cost > limit[0] * length + limit[1] {
             continue;
         }

@@ -99,9 +99,6 @@ fn leaders(codes: &[u8]) -> Vec<&'static Layout> {
                 continue;
             }
 
-            if std::env::var_os("FD").is_some() {
-                eprintln!("lead {} {at}", layout.charset);
-            } //DEBUG
             if reads_well(codes, at, layout, scorer.get_or_insert_default()) {
                 found.push(*layout);
                 paused_until[lane] = usize::MAX;

@@ -190,12 +190,14 @@ fn unknown_language_cost(word: &str, scorer: &mut Scorer) -> Cost {
     cost + Cost::from(legacy::mixes_scripts(word)) * 2 * UNNATURAL_LETTER
 }
 
-/// The cost of a word as a row of a table of characters, or as a pattern of them.
+/// The cost of a word as a row of a table of characters, a pattern of them, or a frame's edge.
 pub(super) fn listing_cost(word: &str) -> Cost {
+    let is_ruled = |rule, other| matches!((rule, other), ('─' | '═', '\u{2500}'..='\u{257F}'));
     let (mut cost, mut last) = (LISTED_FIRST - LISTED_OTHER, ['\0'; 2]);
     for next in word.chars() {
         cost += match next {
             _ if (last[1] as u32).abs_diff(next as u32) <= 1 || last[0] == next => LISTED_NEXT,
+            _ if is_ruled(last[1], next) || is_ruled(next, last[1]) => LISTED_NEXT,
             ..'\u{2E80}' => LISTED_OTHER,
             _ => 2 * LISTED_OTHER,
         };

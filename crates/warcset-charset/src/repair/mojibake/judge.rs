@@ -57,19 +57,6 @@ impl Judge {
             return Some(proposal);
         }
         let (proposals, is_doubtful) = self.proposals(line, &survey);
-        if *TRACE {
-            for p in &proposals {
-                eprintln!(
-                    "{:?} {} {} gain {} lead {} {:?}",
-                    line,
-                    p.chain.page().name,
-                    p.chain.right,
-                    p.gain,
-                    self.wins.lead(p),
-                    p.line(line)
-                );
-            }
-        } // TRACE
         let best = proposals.iter().enumerate().min_by_key(|pair| -self.wins.lead(pair.1));
         let Some((at, best)) = best.filter(|best| self.wins.lead(best.1) > 0) else {
             self.wins.count_sound_line();
@@ -135,9 +122,6 @@ impl Judge {
         if odd.is_empty() {
             return false;
         }
-        if *TRACE {
-            eprintln!("odd {odd:?}");
-        } // TRACE
         let chains = search::chains(&odd, &mut self.scorer);
         let others = chains.into_iter().filter(|&chain| Some(chain) != last);
         let lead = others.filter_map(|chain| add(self, chain)).max();
@@ -207,6 +191,3 @@ impl Judge {
         Some((proposal, language.is_some()))
     }
 }
-
-static TRACE: std::sync::LazyLock<bool> =
-    std::sync::LazyLock::new(|| std::env::var("TRACE").is_ok()); // TRACE
