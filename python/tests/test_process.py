@@ -73,10 +73,11 @@ def test_ctrl_c_ends_a_wait_for_a_silent_server(command, tmp_path):
         url = f"http://127.0.0.1:{server.getsockname()[1]}/a.warc.gz"
         # A shell's background job inherits an ignored SIGINT.
         listen = partial(signal.signal, signal.SIGINT, signal.SIG_DFL)
-        process = subprocess.Popen([*command, url], cwd=tmp_path, preexec_fn=listen)
+        process = subprocess.Popen([*command, url], cwd=tmp_path, preexec_fn=listen, stderr=subprocess.PIPE)
         try:
             with server.accept()[0]:
                 process.send_signal(signal.SIGINT)
-                assert process.wait(timeout=120) == -signal.SIGINT
+                said = process.communicate(timeout=120)[1]
+                assert process.returncode == -signal.SIGINT or b"KeyboardInterrupt" in said
         finally:
             process.kill()

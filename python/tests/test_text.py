@@ -10,8 +10,8 @@ PNG = b"\x89PNG\r\n\x1a\n\0\0\0\rIHDR"
 
 
 def test_a_false_label_is_the_browsers_answer_alone():
-    decision = warcset.detect(RUSSIAN.encode("koi8-r"), content_type="text/html; charset=latin1")
-    assert (decision.charset, decision.browser_charset) == ("KOI8-R", "windows-1252")
+    decision = warcset.detect(RUSSIAN.encode("cp866"), content_type="text/html; charset=latin1")
+    assert (decision.charset, decision.browser_charset) == ("IBM866", "windows-1252")
     assert (decision.verdict, decision.browser_is_right) == ("contradicted", False)
     assert pickle.loads(pickle.dumps(decision)) == decision
 

@@ -50,6 +50,12 @@ def _search(name: str) -> codecs.CodecInfo | None:
     def decode(data: Any, errors: str = "strict") -> tuple[str, int]:
         return _decode(charset, bytes(data), errors), len(data)
 
+    class Encoder(codecs.IncrementalEncoder):
+        """A stream that could be written asks for one, even if it is only read."""
+
+        def encode(self, input: str, final: bool = False) -> NoReturn:
+            encode(input)
+
     class Decoder(codecs.IncrementalDecoder):
         """Holds everything until the end, as a font's scope or a shift may span any piece."""
 
@@ -67,7 +73,7 @@ def _search(name: str) -> codecs.CodecInfo | None:
         def reset(self) -> None:
             self.held.clear()
 
-    return codecs.CodecInfo(encode, decode, incrementaldecoder=Decoder, name=PREFIX + charset)
+    return codecs.CodecInfo(encode, decode, incrementalencoder=Encoder, incrementaldecoder=Decoder, name=PREFIX + charset)
 
 
 codecs.register(_search)

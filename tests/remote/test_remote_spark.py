@@ -34,6 +34,7 @@ SQL_TYPES = {
 LIST_TYPES = {
     "flags": "array<string>",
     "repair": "array<string>",
+    "open_to": "array<string>",
     "candidates": "array<struct<charset:string,probability:float>>",
 }
 

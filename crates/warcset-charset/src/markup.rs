@@ -270,9 +270,8 @@ fn escaped_script_length(bytes: &[u8]) -> usize {
 /// The character of the reference that `bytes` start with, and the reference's length. A name must
 /// have its semicolon, as `&copy=1` in a URL is none.
 pub(crate) fn reference(bytes: &[u8]) -> Option<(char, usize)> {
-    let Reference { first, second, length } =
-        Reference::after_ampersand(bytes.strip_prefix(b"&")?)?;
-    (second.is_none() && (bytes[1] == b'#' || bytes[length] == b';')).then_some((first, 1 + length))
+    let Reference { first, second, length } = Reference::terminated(bytes.strip_prefix(b"&")?)?;
+    second.is_none().then_some((first, 1 + length))
 }
 
 /// An attribute's value with its character references resolved.

@@ -9,6 +9,7 @@ const LONGEST_WITHOUT_SEMICOLON: usize = "eacute".len();
 
 struct Named {
     name: &'static [u8],
+    start: u64,
     first: char,
     second: Option<char>,
     needs_semicolon: bool,
@@ -18,12 +19,22 @@ struct Named {
 static NAMED: LazyLock<Vec<Named>> = LazyLock::new(|| {
     let named = |[name, first, second, semicolon]: [&'static str; 4]| Named {
         name: name.as_bytes(),
+        start: start_of(name.as_bytes()),
         first: data::code_point(first),
         second: (!second.is_empty()).then(|| data::code_point(second)),
         needs_semicolon: semicolon != "optional",
     };
     data::rows(include_str!("../data/references.tsv")).map(named).collect()
 });
+
+/// A name's first eight bytes, as a number that sorts as they do.
+fn start_of(name: &[u8]) -> u64 {
+    (0..8).fold(0, |start, at| start << 8 | u64::from(name.get(at).copied().unwrap_or(0)))
+}
+
+fn name_in(rest: &[u8]) -> &[u8] {
+    until(&rest[..rest.len().min(LONGEST_NAME)], |byte| !byte.is_ascii_alphanumeric()).0
+}
 
 pub(crate) struct Reference {
     pub first: char,
@@ -48,6 +59,16 @@ impl Reference {
         }
     }
 
+    /// The same, unless it is a name without its semicolon.
+    pub fn terminated(rest: &[u8]) -> Option<Self> {
+        if rest.starts_with(b"#") {
+            return Self::after_ampersand(rest);
+        }
+        let length = name_in(rest).len();
+        rest.get(length).filter(|&&next| next == b';')?;
+        Self::after_ampersand(rest).filter(|found| found.length > length)
+    }
+
     fn numeric(rest: &[u8], prefix: usize, radix: u32) -> Option<Self> {
         let digits = rest[prefix..].iter().map_while(|&byte| char::from(byte).to_digit(radix));
         let (code, end) = digits.fold((0u32, prefix), |(code, end), digit| {
@@ -66,11 +87,12 @@ impl Reference {
 
     fn named(rest: &[u8]) -> Option<Self> {
         let find = |name: &[u8]| {
-            NAMED.binary_search_by(|row| row.name.iter().cmp(name)).ok().map(|row| &NAMED[row])
+            let (all, start) = (&*NAMED, start_of(name));
+            let rows = &all[all.partition_point(|row| row.start < start)..];
+            rows.iter().take_while(|row| row.start == start).find(|row| row.name == name)
         };
         let found = |row: &Named, length| Self { first: row.first, second: row.second, length };
-        let name =
-            until(&rest[..rest.len().min(LONGEST_NAME)], |byte| !byte.is_ascii_alphanumeric()).0;
+        let name = name_in(rest);
         if rest.get(name.len()) == Some(&b';')
             && let Some(row) = find(name)
         {

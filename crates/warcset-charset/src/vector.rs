@@ -33,6 +33,20 @@ impl<S: Simd> Lanes<S> {
     }
 }
 
+/// Whether the bytes are these lower-case letters or their capitals. It takes half the operations
+/// of asking each [`is_letter`](Lanes::is_letter).
+#[inline(always)]
+pub(crate) fn are_letters<S: Simd, const N: usize>(
+    lanes: [Lanes<S>; N],
+    letters: [u8; N],
+) -> mask8x64<S> {
+    let mut differences = lanes[0].0 ^ letters[0];
+    for at in 1..N {
+        differences |= lanes[at].0 ^ letters[at];
+    }
+    (differences & !0x20u8).simd_eq(0)
+}
+
 /// The first position whose four bytes pass `test`. Bytes past the end count as 0. A block is
 /// tested only if some byte in it passes the cheaper `gate`, as the first of the four must.
 #[inline(always)]
@@ -107,10 +121,9 @@ pub(crate) use finder;
 
 /// The first position of four lower-case letters, in either case.
 pub(crate) fn find_letters(bytes: &[u8], letters: [u8; 4]) -> Option<usize> {
-    let [w, x, y, z] = letters;
-    dispatch!(Level::new(), simd => scan(simd, bytes, finder!(@gate), #[inline(always)] |[a, b, c, d]| {
-        a.is_letter(w) & b.is_letter(x) & c.is_letter(y) & d.is_letter(z)
-    }))
+    dispatch!(Level::new(), simd => {
+        scan(simd, bytes, finder!(@gate), #[inline(always)] |lanes| are_letters(lanes, letters))
+    })
 }
 
 /// Runs a closure, which must be inlined, with the widest vectors that the compiler can find in it.

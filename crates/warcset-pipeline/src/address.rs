@@ -21,10 +21,9 @@ impl Address {
     }
 
     pub fn tld(&self) -> Option<&str> {
-        self.domain()?
-            .rsplit('.')
-            .next()
-            .filter(|tld| !tld.bytes().all(|byte| byte.is_ascii_digit()))
+        let domain = self.domain()?;
+        let tld = &domain[domain.bytes().rposition(|byte| byte == b'.').map_or(0, |dot| dot + 1)..];
+        (!tld.bytes().all(|byte| byte.is_ascii_digit())).then_some(tld)
     }
 
     /// As in Common Crawl's index, private suffixes such as blogspot.com do not count.

@@ -73,11 +73,6 @@ impl LinkKinds {
     pub fn has(self, kind: LinkKind) -> bool {
         self.iter().any(|own| own.0 == kind)
     }
-
-    /// Whether a page of any origin could link so.
-    pub fn crosses_origins(self) -> bool {
-        self.iter().any(|own| own.0 != LinkKind::Frame)
-    }
 }
 
 /// How a capture's own links are found.
@@ -198,6 +193,16 @@ impl Member {
     /// Whether other captures could change its answers.
     pub fn is_open(&self) -> bool {
         !self.reached_by.is_empty() || self.asks_site()
+    }
+
+    /// Whether a link from another origin could. Only its own may frame it, or take it for a sheet
+    /// under another type.
+    pub fn is_open_to_any_origin(&self) -> bool {
+        self.reached_by.iter().any(|(kind, _)| match kind {
+            LinkKind::Frame => false,
+            LinkKind::StyleSheet => !self.has_other_type,
+            _ => true,
+        })
     }
 
     /// The encoding that it speaks for on its site. Any site may have pages in UTF-8, and they say

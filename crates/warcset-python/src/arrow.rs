@@ -7,7 +7,6 @@ use arrow_array::{
 };
 use arrow_schema::{ArrowError, DataType, Field, Schema, SchemaRef};
 use pyo3::{
-    exceptions::PyKeyboardInterrupt,
     prelude::*,
     types::{PyCapsule, PyIterator},
 };
@@ -55,7 +54,7 @@ pub fn arrow_stream_capsule(
         Python::try_attach(|py| {
             let batch = batches.bind(py).clone().next()?;
             let batch = batch.and_then(|batch| Ok(batch.cast::<Batch>()?.get().0.clone()));
-            Some(batch.map_err(|error| stream_error(py, error)))
+            Some(batch.map_err(stream_error))
         })
         .unwrap_or_else(ending)
     };
@@ -64,11 +63,7 @@ pub fn arrow_stream_capsule(
     PyCapsule::new_with_value(py, stream, c"arrow_array_stream")
 }
 
-/// Only a message crosses the stream, so Ctrl-C is raised again once Python has control.
-fn stream_error(py: Python, error: PyErr) -> ArrowError {
-    let message = error.to_string().replace('\0', " ");
-    if error.is_instance_of::<PyKeyboardInterrupt>(py) {
-        let _ = py.import("_thread").and_then(|module| module.call_method0("interrupt_main"));
-    }
-    ArrowError::ExternalError(message.into())
+/// Only a message crosses the stream.
+fn stream_error(error: PyErr) -> ArrowError {
+    ArrowError::ExternalError(error.to_string().replace('\0', " ").into())
 }

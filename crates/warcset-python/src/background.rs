@@ -89,22 +89,26 @@ pub struct Job<T> {
 impl<T: Send> Job<T> {
     /// Fails with what a signal's handler raises, and can then be called again.
     pub fn wait(&self, py: Python) -> PyResult<T> {
+        loop {
+            if let Some(value) = self.wait_for(py, SIGNAL_INTERVAL)? {
+                return Ok(value);
+            }
+        }
+    }
+
+    /// The same, but gives `None` after `time`.
+    pub fn wait_for(&self, py: Python, time: Duration) -> PyResult<Option<T>> {
         let Some(receiver) = self.receiver.as_ref().filter(|_| self.process == process::id())
         else {
             return Err(PyRuntimeError::new_err("this reader was opened before the fork"));
         };
-        loop {
-            py.check_signals()?;
-            let receive = || {
-                let receiver = receiver.lock().unwrap_or_else(PoisonError::into_inner);
-                receiver.recv_timeout(SIGNAL_INTERVAL)
-            };
-            match py.detach(receive) {
-                Ok(value) => return Ok(value),
-                Err(RecvTimeoutError::Timeout) => {}
-                Err(RecvTimeoutError::Disconnected) => {
-                    return Err(PyRuntimeError::new_err("an internal error; please report it"));
-                }
+        py.check_signals()?;
+        let receive = || receiver.lock().unwrap_or_else(PoisonError::into_inner).recv_timeout(time);
+        match py.detach(receive) {
+            Ok(value) => Ok(Some(value)),
+            Err(RecvTimeoutError::Timeout) => Ok(None),
+            Err(RecvTimeoutError::Disconnected) => {
+                Err(PyRuntimeError::new_err("an internal error; please report it"))
             }
         }
     }

@@ -8,9 +8,13 @@ use std::{
         Arc,
         atomic::{AtomicBool, Ordering},
     },
+    time::Duration,
 };
 use warcset::{ScanArgs, printable};
 use warcset_pipeline::Observer;
+
+/// Ample for a scan to commit the inputs that are done. One that waits for a server stops later.
+const TIME_TO_STOP: Duration = Duration::from_secs(3);
 
 pub fn parse(inputs: &[OsString], flags: &[OsString]) -> PyResult<ScanArgs> {
     let refusal = |message: String| PyValueError::new_err(printable(&message).into_owned());
@@ -39,9 +43,8 @@ pub fn scan_to(py: Python, inputs: Vec<OsString>, flags: Vec<OsString>) -> PyRes
     let (pool, observer) = (Pool::new(py, args.threads())?, stop.clone());
     let job = pool.start(move || args.scan(&*observer));
     let report = job.wait(py).inspect_err(|_| {
-        // Finished inputs are committed first. A second Ctrl-C does not wait for that.
         stop.0.store(true, Ordering::Relaxed);
-        let _ = job.wait(py);
+        let _ = job.wait_for(py, TIME_TO_STOP);
     })?;
     convert::to_python(py, &report.map_err(convert::error)?)
 }

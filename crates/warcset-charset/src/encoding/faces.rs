@@ -6,7 +6,7 @@ use crate::{
     encoding::labels,
     markup::{self, until},
     search::{find_ignoring_case, starts_with_ignoring_case},
-    vector::finder,
+    vector::{are_letters, finder},
 };
 use std::sync::LazyLock;
 
@@ -165,9 +165,8 @@ fn after_size(mut value: &[u8]) -> &[u8] {
 }
 
 finder!(
-    /// The `t-fa` of `font-family`, or the `ont` of `<font ` and `font:`.
-    fn find_font, |[a, b, c, d]| (a.is_letter(b't') & b.is(b'-') & c.is_letter(b'f') & d.is_letter(b'a'))
-        | (a.is_letter(b'o') & b.is_letter(b'n') & c.is_letter(b't') & (d.within(0, b' ') | d.is(b':')))
+    /// What may be `font`. Every page is searched whole, so this tests as little as will do.
+    fn find_font, |[a, _, c, d]| are_letters([a, c, d], *b"fnt")
 );
 
 /// The commonest such font in `<font face>`, `<basefont face>`, `font-family` and `font`.
@@ -179,18 +178,20 @@ pub(crate) fn find(body: &[u8]) -> Option<Font> {
     while lists < MOST_LISTS
         && let Some(at) = find_font(&body[from..]).map(|at| from + at)
     {
-        from = at + 3;
-        let end = at + if body[at + 1] == b'-' { "t".len() } else { "ont".len() };
-        let ends_with = |word: &str| {
-            end.checked_sub(word.len())
-                .is_some_and(|start| starts_with_ignoring_case(&body[start..], word))
+        from = at + "font".len();
+        let (before, after) = (&body[..at], &body[from..]);
+        let is_tag = || {
+            let base = before.len().checked_sub("<base".len());
+            before.ends_with(b"<")
+                || base.is_some_and(|base| starts_with_ignoring_case(&before[base..], "<base"))
         };
-        let list = if ends_with("<font") || ends_with("<basefont") {
-            markup::attribute(&body[end..body.len().min(end + LONGEST_LIST)], "face")
-        } else if ends_with("font") {
-            declared_list(&body[end..])
-        } else {
-            None
+        let list = match after {
+            _ if body[at + 1] | 0x20 != b'o' => None,
+            [..=b' ', ..] if is_tag() => {
+                markup::attribute(&after[..after.len().min(LONGEST_LIST)], "face")
+            }
+            [..=b' ' | b':', ..] | [b'-', b'f' | b'F', ..] => declared_list(after),
+            _ => None,
         };
         let Some(list) = list.filter(|&list| list != ordinary) else { continue };
         let Some((face, encoding)) = in_list(list) else {

@@ -61,8 +61,13 @@ fn registered(label: &str) -> Option<&'static str> {
     REGISTERED.get(&label.trim_ascii().to_ascii_lowercase()).copied()
 }
 
+/// Nine labels in ten are this one, and need no search.
+fn is_utf8(label: &str) -> bool {
+    label.eq_ignore_ascii_case("utf-8")
+}
+
 pub(crate) fn is_registered(label: &str) -> bool {
-    label.eq_ignore_ascii_case("utf-8") || registered(label).is_some()
+    is_utf8(label) || registered(label).is_some()
 }
 
 pub(super) fn is_registered_as_ebcdic(charset: Charset) -> bool {
@@ -72,6 +77,9 @@ pub(super) fn is_registered_as_ebcdic(charset: Charset) -> bool {
 
 /// What a browser reads `label` as.
 pub(crate) fn for_browser(label: &str, rules: Rules) -> Option<Charset> {
+    if is_utf8(label) {
+        return Some(Charset::UTF_8);
+    }
     let standard = Encoding::for_label(label.as_bytes()).map(of_standard);
     match rules {
         Rules::Current => standard,
@@ -89,6 +97,9 @@ pub(crate) fn for_browser(label: &str, rules: Rules) -> Option<Charset> {
 
 /// What the author of `label` meant.
 pub(super) fn meant(label: &str) -> Option<Charset> {
+    if is_utf8(label) {
+        return Some(Charset::UTF_8);
+    }
     let label = label.trim_matches(|c: char| c.is_whitespace() || "'\";,/\\".contains(c));
     if label.len() > LONGEST {
         return None;

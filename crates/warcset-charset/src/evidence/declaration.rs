@@ -123,7 +123,7 @@ fn in_html(body: &[u8], rules: Rules) -> Declarations<'_> {
         }
         if tag.is("html") && !tag.is_end {
             found.language = found.language.or(language(&tag));
-        } else if tag.is("meta") && !tag.is_end {
+        } else if tag.is("meta") && !tag.is_end && may_name_charset(&body[tag.range.clone()]) {
             // Firefox tries only the first, but the second still tells what the author meant.
             for (label, is_seen) in meta_labels(&tag).zip([is_seen, false]) {
                 let label = Label {
@@ -148,6 +148,13 @@ fn in_html(body: &[u8], rules: Rules) -> Declarations<'_> {
     labels.sort_by_key(|label| (!label.is_seen || label.charset.is_none(), !label.is_seen));
     let mut labels = labels.into_iter();
     Declarations { label: labels.next(), outranked: labels.next(), ..found }
+}
+
+/// False for most metas, whose attributes need not then be read. A reference may spell a letter.
+fn may_name_charset(meta: &[u8]) -> bool {
+    let is_hint = |(&a, &b): (&u8, &u8)| (a == b'&') | ((a | 0x20 == b'r') & (b | 0x20 == b's'));
+    // Without an early exit, the compiler uses vectors.
+    meta.iter().zip(&meta[1..]).fold(0, |any, pair| any | u8::from(is_hint(pair))) != 0
 }
 
 /// Where the next "charset" stands that seems to be in a meta.

@@ -129,6 +129,10 @@ fn signature(header: &[u8]) -> Option<&'static str> {
         pattern.len() <= header.len()
             && pattern.iter().zip(header).all(|(&p, &byte)| p == byte || p == b'?')
     };
+    // Nearly every text starts so, and only an MP4's length could.
+    if header.starts_with(b"<") && !header.get(4..).is_some_and(|rest| rest.starts_with(b"ftyp")) {
+        return None;
+    }
     SIGNATURES.iter().find(|signature| matches(signature.0)).map(|signature| signature.1)
 }
 
@@ -149,7 +153,8 @@ fn markup_type(header: &[u8]) -> Option<&'static str> {
     }
 }
 
-/// False for markup and for JSON data, which no page loads as a script or sheet.
+/// False for markup, JSON data and whatever else neither a script nor a sheet can start as. No page
+/// loads those, and looking for one that does would take a second reading of the archive.
 fn may_be_code(body: &[u8]) -> bool {
     let mut rest = body.strip_prefix(b"\xEF\xBB\xBF").unwrap_or(body).trim_ascii_start();
     // Old scripts and sheets hide in a comment that ends with the file, if at all.
@@ -157,5 +162,5 @@ fn may_be_code(body: &[u8]) -> bool {
         let Some(length) = comment_length(rest) else { return true };
         rest = rest[length..].trim_ascii_start();
     }
-    !body.is_empty() && !matches!(rest, [b'<' | b'{' | b'[', ..])
+    !body.is_empty() && rest.first().is_none_or(|first| !b"<{[=>)]|&%^?,".contains(first))
 }

@@ -11,6 +11,11 @@ pub(super) fn text(bytes: &[u8]) -> Text {
     location::text(&bytes[..bytes.len().min(LONGEST_VALUE)]).into()
 }
 
+/// The same for what is known to be text.
+pub(super) fn owned(value: &str) -> Text {
+    if value.len() <= LONGEST_VALUE { value.to_owned().into() } else { text(value.as_bytes()) }
+}
+
 /// The target URI as `records.url` has it.
 pub(crate) fn url_of(record: &Record) -> Option<Text> {
     record.url().map(text)
@@ -39,7 +44,6 @@ pub(super) struct Header {
 
 impl Header {
     pub fn of_url(url: Option<&str>, address: Option<&Address>) -> Self {
-        let owned = |value: &str| text(value.as_bytes());
         Self {
             url: url.map(owned),
             host: address.and_then(Address::host).map(owned),

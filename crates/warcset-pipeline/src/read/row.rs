@@ -1,12 +1,8 @@
 //! A capture's row of `records`, which is made once its answers are final.
 
-use super::{capture::Capture, header::text};
+use super::{capture::Capture, header::owned};
 use warcset_charset::{Charset, Label, Source};
 use warcset_tables::{Candidate, RecordRow, Text, Timestamp};
-
-fn owned(value: &str) -> Text {
-    text(value.as_bytes())
-}
 
 fn name(charset: Charset) -> Text {
     charset.name().into()

@@ -30,12 +30,12 @@ pub(crate) struct Scope {
     is_over_limit: bool,
 }
 
-/// Whether an origin has a page that could be a frame, and another that could frame it.
+/// Whether an origin has an open member, and another that could link to it.
 #[derive(Default)]
 struct Origin {
     first_url: Option<u64>,
     has_others: bool,
-    has_frame: bool,
+    has_open: bool,
 }
 
 impl Scope {
@@ -59,19 +59,19 @@ impl Scope {
         if self.open_urls.is_empty() {
             return Vec::new();
         }
-        let has_subresources = self.nodes.iter().any(|node| node.reached_by.crosses_origins());
+        let has_subresources = self.nodes.iter().any(Member::is_open_to_any_origin);
         let mut origins: HashMap<u64, Origin> = HashMap::new();
         for node in self.nodes.iter().filter(|_| !has_subresources) {
             let origin = origins.entry(node.origin).or_default();
             origin.has_others |= *origin.first_url.get_or_insert(node.url) != node.url;
-            origin.has_frame |= !node.reached_by.is_empty();
+            origin.has_open |= !node.reached_by.is_empty();
         }
-        let could_frame = |node: &Member| {
-            origins.get(&node.origin).is_some_and(|origin| origin.has_frame && origin.has_others)
+        let could_lend = |node: &Member| {
+            origins.get(&node.origin).is_some_and(|origin| origin.has_open && origin.has_others)
         };
         let wanted = |(ticket, node): (Ticket, &Member)| {
             let (syntax, browser) = node.syntax.zip(node.browser)?;
-            (has_subresources || could_frame(node))
+            (has_subresources || could_lend(node))
                 .then_some((ticket, LinksWanted { syntax, browser }))
         };
         self.nodes.iter().enumerate().filter_map(wanted).collect()

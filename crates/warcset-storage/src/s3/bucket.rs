@@ -25,6 +25,9 @@ use std::{
     sync::{Arc, Mutex},
 };
 
+/// Boxed, so that its code is compiled here and not again, with optimisation, by each caller.
+type Request<'a, T> = futures_util::future::BoxFuture<'a, Result<T>>;
+
 /// A larger file is uploaded in parts. AWS's command line has the same size.
 const SMALLEST_PART: u64 = 8 << 20;
 /// S3's limit.
@@ -112,7 +115,11 @@ impl Bucket {
     }
 
     /// Asks about an object.
-    pub async fn head(&self, key: &str) -> Result<Head> {
+    pub fn head<'a>(&'a self, key: &'a str) -> Request<'a, Head> {
+        Box::pin(self.ask_head(key))
+    }
+
+    async fn ask_head(&self, key: &str) -> Result<Head> {
         let path = &path(key)?;
         let request = |to: Arc<Connection>| async move {
             let head = to.store.get_opts(path, GetOptions::new().with_head(true)).await;
@@ -156,7 +163,17 @@ impl Bucket {
     }
 
     /// Uploads a file, which appears whole or not at all. Only a small one can have a condition.
-    pub async fn put(&self, key: &str, file: &File, label: &str, mode: PutMode) -> Result<()> {
+    pub fn put<'a>(
+        &'a self,
+        key: &'a str,
+        file: &'a File,
+        label: &'a str,
+        mode: PutMode,
+    ) -> Request<'a, ()> {
+        Box::pin(self.upload(key, file, label, mode))
+    }
+
+    async fn upload(&self, key: &str, file: &File, label: &str, mode: PutMode) -> Result<()> {
         let (path, size) = (&path(key)?, file.metadata().map_err(Fault::fatal)?.len());
         let attributes = Attributes::from_iter([(LABEL, label.to_owned())]);
         if size > SMALLEST_PART {
@@ -208,10 +225,12 @@ impl Bucket {
     }
 
     /// Removes an object, if it is there.
-    pub async fn delete(&self, key: &str) -> Result<()> {
-        let path = &path(key)?;
-        let deleted = self.retried(0, |to| async move { to.store.delete(path).await }).await;
-        deleted.or_else(|fault| if fault.is_missing() { Ok(()) } else { Err(fault) })
+    pub fn delete<'a>(&'a self, key: &'a str) -> Request<'a, ()> {
+        Box::pin(async move {
+            let path = &path(key)?;
+            let deleted = self.retried(0, |to| async move { to.store.delete(path).await }).await;
+            deleted.or_else(|fault| if fault.is_missing() { Ok(()) } else { Err(fault) })
+        })
     }
 }
 
