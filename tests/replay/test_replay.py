@@ -165,7 +165,7 @@ def before_and_after(tmp_path_factory):
     if picture := os.environ.get("PICTURE"):
         figures = "".join(f"<td><b>{n}</b><br><img src={n}/screenshot.png border=1>" for n in ("before", "after"))
         (folder / "both.html").write_text(f"<table style='font: 16px sans-serif'><tr>{figures}")
-        chromium(folder, (folder / "both.html").as_uri(), f"--screenshot={picture}", "--window-size=1080,370")
+        chromium(folder, (folder / "both.html").as_uri(), f"--screenshot={Path(picture).resolve()}", "--window-size=1080,370")
     return before, after
 
 

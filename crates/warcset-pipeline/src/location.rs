@@ -2,8 +2,9 @@
 
 mod io;
 mod names;
+mod text;
 
-pub(crate) use names::{REDACTED, text};
+pub(crate) use text::{REDACTED, text};
 
 use crate::{
     error::{Error, Result},

@@ -52,7 +52,7 @@ impl Reader {
         this
     }
 
-    fn __next__(&mut self, py: Python) -> PyResult<Option<(Py<PyAny>, Option<Py<PyAny>>)>> {
+    fn __next__(&mut self, py: Python) -> PyResult<Option<Py<PyAny>>> {
         let Some((pool, job)) = &self.next else { return Ok(None) };
         let (chunk, chunks) = job.wait(py)?;
         self.next = chunk.is_some().then(|| pull(pool.clone(), chunks));
@@ -64,7 +64,8 @@ impl Reader {
                 captures.collect::<PyResult<Vec<_>>>()?.into_py_any(py)?
             }
         };
-        Ok(Some((captures, trouble.map(|trouble| describe(py, trouble)).transpose()?)))
+        let trouble = trouble.map(|trouble| describe(py, trouble)).transpose()?;
+        (captures, trouble).into_py_any(py).map(Some)
     }
 }
 

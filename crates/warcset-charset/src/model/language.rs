@@ -36,7 +36,7 @@ pub(crate) struct Language {
     pub encodings: Vec<(Charset, Cost)>,
     /// Its column in the table of ASCII trigrams.
     pub lane: usize,
-    index: usize,
+    pub index: usize,
     ngrams: Ngrams,
 }
 

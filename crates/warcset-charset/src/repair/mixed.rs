@@ -14,7 +14,7 @@ const SAMPLE: usize = 32;
 
 finder!(
     /// An ASCII byte, and then what looks like a UTF-8 sequence.
-    fn find_sequence,  |[a, b, c, d]| a.within(0, 0x7F)
+    fn find_sequence, |[a, b, c, d]| a.within(0, 0x7F)
         & b.within(0xC2, 0xF0)
         & c.within(0x80, 0xBF)
         & !(d.within(0x80, 0xBF) ^ b.within(0xE0, 0xFF))

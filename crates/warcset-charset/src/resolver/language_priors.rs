@@ -9,6 +9,7 @@ use crate::{
     model::{self, ASCII_LANES, Cost, LANGUAGES, Language, NAT},
     vector::vectorised,
 };
+use std::{collections::HashMap, sync::LazyLock};
 
 // These were set by judgement.
 /// The ASCII words that are looked at.
@@ -22,10 +23,34 @@ const LETTERS_PER_BYTE: usize = 6;
 /// So many ASCII letters alone say half as much against another script as any number can.
 const FEW_LETTERS: usize = 10;
 
-pub(super) struct LanguagePriors<'a> {
-    tld: Option<&'a str>,
-    declared: Option<&'a str>,
-    locale: Option<&'a str>,
+/// A bit for each of `LANGUAGES`.
+#[derive(Clone, Copy, Default)]
+struct Languages(u128);
+
+impl Languages {
+    fn of(test: impl Fn(&Language) -> bool) -> Self {
+        Self(LANGUAGES.iter().rev().fold(0, |set, language| set << 1 | u128::from(test(language))))
+    }
+
+    fn named_by(tag: Option<&str>) -> Self {
+        tag.map_or(Self(0), |tag| Self::of(|language| language.is_named_by(tag)))
+    }
+
+    fn has(self, language: &Language) -> bool {
+        self.0 >> language.index & 1 == 1
+    }
+}
+
+/// Each TLD's own languages.
+static HOMES: LazyLock<HashMap<&str, Languages>> = LazyLock::new(|| {
+    let tlds = LANGUAGES.iter().flat_map(|language| language.tlds.iter().copied());
+    tlds.map(|tld| (tld, Languages::of(|language| language.tlds.contains(&tld)))).collect()
+});
+
+pub(super) struct LanguagePriors {
+    at_home: Languages,
+    declared: Languages,
+    locale: Languages,
     /// The rarity of the commonest of the TLD's own languages, if it has any.
     least_at_home: Option<Cost>,
     /// What the ASCII words around the sample cost in each Latin-script language, over the best.
@@ -37,10 +62,11 @@ pub(super) struct LanguagePriors<'a> {
     has_own_word: bool,
 }
 
-impl<'a> LanguagePriors<'a> {
-    pub fn new(evidence: &'a Evidence, settings: &'a Settings, context: &Context) -> Self {
-        let tld = evidence.tld.as_deref();
-        let at_home = LANGUAGES.iter().filter(|language| is_home(language, tld));
+impl LanguagePriors {
+    pub fn new(evidence: &Evidence, settings: &Settings, context: &Context) -> Self {
+        let home = evidence.tld.as_deref().and_then(|tld| HOMES.get(tld));
+        let at_home = home.copied().unwrap_or_default();
+        let own = LANGUAGES.iter().filter(|language| at_home.has(language));
         let words = &context.words[..context.words.len().min(MOST_WORDS)];
         let letters: usize = words.iter().map(|word| word.len()).sum();
         let whole = letters + LETTERS_PER_BYTE * context.non_ascii + FEW_LETTERS;
@@ -49,10 +75,10 @@ impl<'a> LanguagePriors<'a> {
             .iter()
             .any(|language| language.tag() == Some("en") && lanes[language.lane] < NEAR_LEAD);
         Self {
-            tld,
-            declared: evidence.language.as_deref(),
-            locale: settings.locale.as_deref(),
-            least_at_home: at_home.map(|language| language.prior).min(),
+            at_home,
+            declared: Languages::named_by(evidence.language.as_deref()),
+            locale: Languages::named_by(settings.locale.as_deref()),
+            least_at_home: own.map(|language| language.prior).min(),
             lanes,
             latin_context: if is_english {
                 Weight::EnglishContext
@@ -70,12 +96,11 @@ impl<'a> LanguagePriors<'a> {
         let once = |weight, applies: bool| (weight, f32::from(applies));
         let is_english = language.tag() == Some("en");
         let (rarity, by_tld, by_rarity) = match self.least_at_home {
-            Some(least) if is_home(language, self.tld) => {
+            Some(least) if self.at_home.has(language) => {
                 (0, (Weight::AtHome, 1.0), (language.prior - least) as f32 / NAT as f32)
             }
             least => (language.prior, once(Weight::Abroad, least.is_some() && !is_english), 0.0),
         };
-        let is_named = |tag: Option<&str>| tag.is_some_and(|tag| language.is_named_by(tag));
         let declared = if is_english { Weight::DeclaredEnglish } else { Weight::DeclaredLanguage };
         let by_context = if language.is_latin {
             let behind = self.lanes[language.lane].min(CLEAR_LEAD);
@@ -86,8 +111,8 @@ impl<'a> LanguagePriors<'a> {
         let terms = [
             by_tld,
             (Weight::RarityAtHome, by_rarity),
-            once(declared, is_named(self.declared)),
-            once(Weight::Locale, is_named(self.locale)),
+            once(declared, self.declared.has(language)),
+            once(Weight::Locale, self.locale.has(language)),
             by_context,
             once(Weight::NoOwnWord, !language.is_latin && !self.has_own_word),
         ];
@@ -99,10 +124,6 @@ impl<'a> LanguagePriors<'a> {
         let terms = LANGUAGES.iter().map(|language| self.terms(language));
         terms.map(|(rarity, terms)| rarity + weights::cost(terms)).collect()
     }
-}
-
-fn is_home(language: &Language, tld: Option<&str>) -> bool {
-    tld.is_some_and(|tld| language.tlds.contains(&tld))
 }
 
 fn trigram_costs(words: &[&[u8]]) -> [Cost; ASCII_LANES] {

@@ -45,7 +45,7 @@ pub(crate) struct Weighed<'a> {
     beam: Beam,
     priors: Priors<'a>,
     #[cfg(feature = "fit")]
-    languages: LanguagePriors<'a>,
+    languages: LanguagePriors,
 }
 
 pub(crate) fn resolve<'a>(

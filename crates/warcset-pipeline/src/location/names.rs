@@ -1,6 +1,9 @@
 //! From a location to its name in the tables, and back.
 
-use super::{Location, Target};
+use super::{
+    Location, Target,
+    text::{REDACTED, text},
+};
 use crate::{error::Result, remote::Storage};
 use std::{
     ffi::{OsStr, OsString},
@@ -8,20 +11,6 @@ use std::{
     os::unix::ffi::OsStringExt,
     path::{Path, PathBuf},
 };
-
-/// Ends a recorded URL that cannot be reached without what was left out of it.
-pub(crate) const REDACTED: &str = "#redacted";
-
-/// Bytes as a string, with those that are not UTF-8 percent-encoded.
-pub(crate) fn text(bytes: &[u8]) -> String {
-    if let Ok(text) = str::from_utf8(bytes) {
-        return text.to_owned();
-    }
-    let invalid = |bytes: &'_ [u8]| {
-        bytes.iter().map(|&byte| percent_encoding::percent_encode_byte(byte)).collect::<String>()
-    };
-    bytes.utf8_chunks().map(|chunk| chunk.valid().to_owned() + &invalid(chunk.invalid())).collect()
-}
 
 /// The path that [`text`] gave this for, if its bytes were not UTF-8.
 fn decoded(name: &OsStr) -> PathBuf {

@@ -1,7 +1,20 @@
 //! What each script draws in another order than Unicode stores it.
 
-use super::syllable::Syllable;
 use std::ops::RangeInclusive;
+
+#[derive(Default)]
+pub(super) struct Syllable {
+    pub has_reph: bool,
+    /// The letters, with their viramas.
+    pub cluster: String,
+    pub has_pre_base_subjoined: bool,
+    /// As they were typed.
+    pub signs: Vec<char>,
+    /// Where the cluster's last full-size letter starts.
+    pub last_letter: usize,
+    /// Where the virama of an open half form starts.
+    pub half: Option<usize>,
+}
 
 pub(super) struct Script {
     /// Consonants and independent vowels.

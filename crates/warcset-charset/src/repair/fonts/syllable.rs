@@ -1,6 +1,6 @@
 //! Puts the pieces that glyphs draw into Unicode's order, a syllable at a time.
 
-use super::scripts::Script;
+use super::scripts::{Script, Syllable};
 
 pub(super) const ZWJ: char = '\u{200D}';
 /// No syllable has more signs or a longer cluster, in bytes. The limits keep the time linear.
@@ -29,20 +29,6 @@ pub(super) enum Piece {
     /// A hyphen that has no width, put inside words so that lines can break there.
     Filler,
     Other(char),
-}
-
-#[derive(Default)]
-pub(super) struct Syllable {
-    pub has_reph: bool,
-    /// The letters, with their viramas.
-    pub cluster: String,
-    pub has_pre_base_subjoined: bool,
-    /// As they were typed.
-    pub signs: Vec<char>,
-    /// Where the cluster's last full-size letter starts.
-    last_letter: usize,
-    /// Where the virama of an open half form starts.
-    half: Option<usize>,
 }
 
 pub(super) struct Writer<'a> {

@@ -40,7 +40,7 @@ impl Suspicion {
                 return Self { is_double_encoded, has_myanmar: true };
             }
             let run = non_ascii_run(bytes, at);
-            if survey::may_be_utf8(&text[run.clone()]) {
+            if !is_lone_letter(&text[at..run.end]) && survey::may_be_utf8(&text[run.clone()]) {
                 let has_myanmar = memchr::memmem::find(&bytes[at..], b"\xE1\x80").is_some();
                 return Self { is_double_encoded: true, has_myanmar };
             }
@@ -48,6 +48,12 @@ impl Suspicion {
         }
         Self::default()
     }
+}
+
+/// Whether a run could at most be one letter of Armenian, Hebrew, Arabic or the like, whose words
+/// have more. German's `ß` before a soft hyphen or a quotation mark is such a run.
+fn is_lone_letter(run: &str) -> bool {
+    run.starts_with(|lead| ('Ò'..='ß').contains(&lead)) && run.chars().nth(3).is_none()
 }
 
 /// Whether a text starts as if all of it were UTF-8 that was read as windows-1252.
