@@ -7,7 +7,9 @@ PAGES = ["README.md", "docs/python.md"]
 EXAMPLES = {
     f"{page}-{number}": code
     for page in PAGES
-    for number, code in enumerate(re.findall("```python\n(.*?)```", (ROOT / page).read_text(), re.S))
+    for number, code in enumerate(
+        re.findall("```python\n(.*?)```", (ROOT / page).read_text(), re.S)
+    )
 }
 
 

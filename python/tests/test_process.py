@@ -73,7 +73,9 @@ def test_ctrl_c_ends_a_wait_for_a_silent_server(command, tmp_path):
         url = f"http://127.0.0.1:{server.getsockname()[1]}/a.warc.gz"
         # A shell's background job inherits an ignored SIGINT.
         listen = partial(signal.signal, signal.SIGINT, signal.SIG_DFL)
-        process = subprocess.Popen([*command, url], cwd=tmp_path, preexec_fn=listen, stderr=subprocess.PIPE)
+        process = subprocess.Popen(
+            [*command, url], cwd=tmp_path, preexec_fn=listen, stderr=subprocess.PIPE
+        )
         try:
             with server.accept()[0]:
                 process.send_signal(signal.SIGINT)

@@ -41,9 +41,10 @@ def _decode(charset: str, data: bytes, errors: str) -> str:
 
 def _search(name: str) -> codecs.CodecInfo | None:
     charset = _charsets().get(_key(name).removeprefix(_key(PREFIX)))
-    if charset is None:
-        return None
+    return _codec(charset) if charset else None
 
+
+def _codec(charset: str) -> codecs.CodecInfo:
     def encode(text: str, errors: str = "strict") -> NoReturn:
         raise UnicodeError(f"{PREFIX}{charset} only decodes")
 
@@ -73,7 +74,13 @@ def _search(name: str) -> codecs.CodecInfo | None:
         def reset(self) -> None:
             self.held.clear()
 
-    return codecs.CodecInfo(encode, decode, incrementalencoder=Encoder, incrementaldecoder=Decoder, name=PREFIX + charset)
+    return codecs.CodecInfo(
+        encode,
+        decode,
+        incrementalencoder=Encoder,
+        incrementaldecoder=Decoder,
+        name=PREFIX + charset,
+    )
 
 
 codecs.register(_search)

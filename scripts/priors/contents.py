@@ -12,7 +12,21 @@ from material import Language
 PRICES = ["{} €", "€{}", "£{}", "¥{}", "{}¢", "{} °C", "{} m²", "{}½", "§ {}", "№ {}", "{}×3"]
 NOTICES = ["© {}", "{}®", "{}™", "{} »", "« {} »", "• {}", "{} · {}", "{} – {}", "“{}”", "{}…"]
 FRAMES = ["╔═╗║╚╝", "┌─┐│└┘", "┏━┓┃┗┛", "╒═╕│╘╛", "▄▄▄█▀▀"]
-ORNAMENTS = ["░▒▓█", "█▀▄", "█▌▐", "★☆", "■□", "◆◇", "●○", "→←↑↓", "①②③④⑤", "°º¤ø", "·•", "¯¨´¸", "«»"]
+ORNAMENTS = [
+    "░▒▓█",
+    "█▀▄",
+    "█▌▐",
+    "★☆",
+    "■□",
+    "◆◇",
+    "●○",
+    "→←↑↓",
+    "①②③④⑤",
+    "°º¤ø",
+    "·•",
+    "¯¨´¸",
+    "«»",
+]
 HALF_WIDTH = {unicodedata.normalize("NFKC", chr(it)): chr(it) for it in range(0xFF65, 0xFFA0)}
 
 
@@ -82,7 +96,7 @@ def art(author: Author) -> list[str]:
     rng, width = author.rng, author.rng.randrange(4, 40)
     lines = []
     if (frames := list(filter(author.holds, FRAMES))) and rng.random() < 0.7:
-        left, rule, right, side, bottom_left, bottom_right = rng.choice(frames)
+        left, rule, right, side, bottom_left, bottom_right = tuple(rng.choice(frames))
         inside = [f"{side} {word:{width}}{side}" for word in author.some(author.english.words)]
         lines = [left + rule * width + right, *inside, bottom_left + rule * width + bottom_right]
     for signs in author.some(list(filter(author.holds, ORNAMENTS)) or ["*"], (1, 2)):
@@ -94,7 +108,13 @@ def art(author: Author) -> list[str]:
 @cache
 def repertoire(encoding: str) -> str:
     """Letters and signs, with a stretch of the ideographs and of the Korean syllables."""
-    ranges = [(0xA1, 0x1200), (0x2010, 0x2700), (0x3041, 0x3100), (0x7A00, 0x7D00), (0xB000, 0xB300)]
+    ranges = [
+        (0xA1, 0x1200),
+        (0x2010, 0x2700),
+        (0x3041, 0x3100),
+        (0x7A00, 0x7D00),
+        (0xB000, 0xB300),
+    ]
     characters = (chr(code) for first, last in ranges for code in range(first, last))
     return "".join(it for it in characters if not (encode(it, encoding) or b"").isascii())
 

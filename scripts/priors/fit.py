@@ -24,7 +24,7 @@ STEPS = 40
 # The prior's spread in nats. It is narrow because made pages are easier to learn than real ones: a
 # free fit learns that a declared language is nearly never false, and gives it 18 nats.
 SPREAD = 0.5
-# Without a true label, no hypothesis explains most of these, and they would only inflate the priors.
+# Without a true label, no hypothesis explains most of these, and they would inflate the priors.
 NOT_PROSE = ("art", "chart")
 # How many times worse it is to break prose with a true label than to miss another.
 TRUE_LABEL = 10.0

@@ -28,7 +28,9 @@ class Answer(NamedTuple):
 
 
 def ask(pages: list[Page], command: str = COMMAND) -> list[Answer]:
-    lines = "".join(f"{it.tld}\t{it.content_type}\t{it.encoding}\t{it.body.hex()}\n" for it in pages)
+    lines = "".join(
+        f"{it.tld}\t{it.content_type}\t{it.encoding}\t{it.body.hex()}\n" for it in pages
+    )
     root = Path(__file__).parents[2]
     output = subprocess.check_output(command.split(), input=lines, text=True, cwd=root)
     return [

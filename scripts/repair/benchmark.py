@@ -44,7 +44,9 @@ def main() -> None:
     print("|---|---|---|---|---|---|---|")
     for lines in (50, 1):
         made = {
-            kind: list(islice(cases(texts, KINDS[kind], lines, random.Random(0)), SENTENCES // lines))
+            kind: list(
+                islice(cases(texts, KINDS[kind], lines, random.Random(0)), SENTENCES // lines)
+            )
             for kind in TIMED
         }
         workloads = {"sound": [sound for sound, _ in made[TIMED[0]]]}

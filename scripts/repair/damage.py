@@ -5,11 +5,34 @@ import re
 from collections.abc import Callable
 from functools import cache
 
-UTF8_READ_AS = """
-    cp1250 cp1251 cp1253 cp1254 cp1255 cp1256 cp1257 cp1258 cp874 iso8859-2 iso8859-4 iso8859-5
-    iso8859-7 iso8859-9 iso8859-13 iso8859-15 cp437 cp850 cp852 cp866 cp737 cp857 koi8-r
-    mac-roman mac-cyrillic mac-latin2
-""".split()
+UTF8_READ_AS = [
+    "cp1250",
+    "cp1251",
+    "cp1253",
+    "cp1254",
+    "cp1255",
+    "cp1256",
+    "cp1257",
+    "cp1258",
+    "cp874",
+    "iso8859-2",
+    "iso8859-4",
+    "iso8859-5",
+    "iso8859-7",
+    "iso8859-9",
+    "iso8859-13",
+    "iso8859-15",
+    "cp437",
+    "cp850",
+    "cp852",
+    "cp866",
+    "cp737",
+    "cp857",
+    "koi8-r",
+    "mac-roman",
+    "mac-cyrillic",
+    "mac-latin2",
+]
 DOUBLE_BYTE = ["gbk", "cp932", "cp950", "cp949", "euc-jp"]
 # Each language's own encodings, and then the ones that they are mistaken for besides windows-1252.
 LEGACY = {
@@ -21,7 +44,10 @@ LEGACY = {
     "hebrew": ("cp1255", "cp1251 cp437"),
     "arabic": ("cp1256", "cp1251"),
     "thai": ("cp874", "cp1251"),
-    "french german spanish portuguese swedish": ("cp1252 mac-roman cp850", "cp1251 cp437 mac-roman"),
+    "french german spanish portuguese swedish": (
+        "cp1252 mac-roman cp850",
+        "cp1251 cp437 mac-roman",
+    ),
     "japanese": ("cp932 euc-jp", "gbk cp437 cp850"),
     "chinese": ("gbk", "cp437 cp1251 cp949"),
     "korean": ("cp949", "gbk cp437"),

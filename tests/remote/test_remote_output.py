@@ -8,7 +8,9 @@ RELEASED = ROOT / "crates/warcset/tests/released/0.1.0/out"
 
 
 def keys(s3, folder):
-    return sorted(file.path for file in s3.get_file_info(FileSelector(folder, allow_not_found=True)))
+    return sorted(
+        file.path for file in s3.get_file_info(FileSelector(folder, allow_not_found=True))
+    )
 
 
 def write(s3, key, data):

@@ -80,8 +80,14 @@ ARCHIVES = {
         record("/changed", LIE, page(RUSSIAN + "2"), time=LATER, kind="revisit"),
     ],
     "old.arc.gz": [
-        arc_record("filedesc://old.arc", b"1 0 test\nURL IP-address Archive-date Content-type Archive-length\n"),
-        arc_record("http://library.example/arc", f"HTTP/1.0 200 OK\r\nContent-Type: {LIE}\r\n\r\n".encode() + page(RUSSIAN)),
+        arc_record(
+            "filedesc://old.arc",
+            b"1 0 test\nURL IP-address Archive-date Content-type Archive-length\n",
+        ),
+        arc_record(
+            "http://library.example/arc",
+            f"HTTP/1.0 200 OK\r\nContent-Type: {LIE}\r\n\r\n".encode() + page(RUSSIAN),
+        ),
     ],
 }
 GARBLED = {
@@ -122,10 +128,21 @@ def address(when, path):
 
 def chromium(folder, url, *flags):
     """It can resolve no name, so it reaches loopback alone."""
-    quiet = "--headless --disable-gpu --disable-quic --no-first-run --no-proxy-server \
-        --disable-background-networking --disable-component-update --disable-sync".split()
+    quiet = [
+        "--headless",
+        "--disable-gpu",
+        "--disable-quic",
+        "--no-first-run",
+        "--no-proxy-server",
+        "--disable-background-networking",
+        "--disable-component-update",
+        "--disable-sync",
+    ]
     quiet += ["--no-sandbox"] if os.geteuid() == 0 else []
-    quiet += ["--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1", f"--user-data-dir={folder}/profile"]
+    quiet += [
+        "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1",
+        f"--user-data-dir={folder}/profile",
+    ]
     return run(folder, shutil.which("chromium"), *quiet, *flags, url).decode()
 
 
@@ -163,9 +180,16 @@ def before_and_after(tmp_path_factory):
     run(folder, BIN / "wb-manager", "add", "library", "fixes.warc.gz")
     after = look(folder, "after")
     if picture := os.environ.get("PICTURE"):
-        figures = "".join(f"<td><b>{n}</b><br><img src={n}/screenshot.png border=1>" for n in ("before", "after"))
+        figures = "".join(
+            f"<td><b>{n}</b><br><img src={n}/screenshot.png border=1>" for n in ("before", "after")
+        )
         (folder / "both.html").write_text(f"<table style='font: 16px sans-serif'><tr>{figures}")
-        chromium(folder, (folder / "both.html").as_uri(), f"--screenshot={Path(picture).resolve()}", "--window-size=1080,370")
+        chromium(
+            folder,
+            (folder / "both.html").as_uri(),
+            f"--screenshot={Path(picture).resolve()}",
+            "--window-size=1080,370",
+        )
     return before, after
 
 

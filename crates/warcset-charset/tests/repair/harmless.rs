@@ -21,6 +21,9 @@ const LINES: &[&str] = &[
     // Tables and patterns of characters.
     "àáâãäåæçèéêëìíîï ÀÁÂÃÄÅÆÇ",
     "ЖдЖдЖдЖд-ММ-ДД",
+    "==============  ==========================  ==================================",
+    "# ______________________________________________________________________________",
+    "ba bb bc bd be bf bg bh bi bj bk bl bm bn bo bp bq br bs bt bu bv bw bx by bz ca cb cc cd",
     // Languages that the model lacks, which resemble one that it has in another code page.
     "Tu nikarî vê rûpelê biguherînî",
     "Последње измєны и нове измєны",

@@ -13,6 +13,7 @@ use crate::{
     Charset,
     model::{self, Cost, Fit, NAT},
 };
+use std::collections::BTreeSet;
 
 // These were chosen on made pages of the model's held-out text, and on sound text.
 /// A change between converted and kept words, after a space, a line's end and a break.
@@ -31,6 +32,8 @@ const STRETCH_GAIN: Cost = 10 * NAT;
 const PROOF: [Cost; 2] = [60 * NAT, 6];
 /// Zawgyi needs less, as its text is in no doubt Myanmar and breaks the rules of Unicode.
 const ZAWGYI_PROOF: [Cost; 2] = [20 * NAT, 3];
+/// A proof has words of so many distinct glyphs, and so many in all of those.
+const VARIED: [usize; 2] = [4, 8];
 
 /// Longer words are not language, and their costs could overflow. A line of Khmer is far shorter.
 const LONGEST_WORD: usize = 1 << 14;
@@ -118,12 +121,23 @@ pub(super) fn choose(
         let gain = in_best_language(words, stretch, &mut scorer) - cost;
         let least = if is_trusted { -sum(|w| w.prior.max(0)) } else { STRETCH_GAIN.into() };
         if gain > least {
-            is_proven |= gain >= proof[0].max(proof[1] * length);
+            is_proven |=
+                gain >= proof[0].max(proof[1] * length) && has_varied_words(words, stretch);
             choice.gain += gain;
             choice.words.extend(stretch.iter().filter(|w| w.converted.length > 0).map(|w| w.index));
         }
     }
     if is_proven { choice } else { Choice::default() }
+}
+
+/// False for rules of `=` and for indexes such as `ba bb bc`, which are dear as Latin text too.
+fn has_varied_words(words: &Words, stretch: &[Weighed]) -> bool {
+    let distinct = |word: &Weighed| {
+        let written = words.written(&words.list[word.index].parts);
+        BTreeSet::from_iter(written.chars().take(4 * VARIED[1])).len()
+    };
+    let mut varied = stretch.iter().map(distinct).filter(|&count| count >= VARIED[0]);
+    varied.try_fold(0, |sum, count| Some(sum + count).filter(|&sum| sum < VARIED[1])).is_none()
 }
 
 fn can_convert(word: &Word, glyphs: &str, layout: &Layout) -> bool {

@@ -14,6 +14,7 @@ use super::{
     utf8,
 };
 use crate::model::{self, Cost, NAT};
+use std::ops::Range;
 
 /// What a word of signs costs: to start, in a line that is otherwise language; for each later such
 /// word; and for each character, as one of a code page's 128, or of some thousands.
@@ -38,6 +39,10 @@ const UNKNOWN_LANGUAGE: Cost = 8 * NAT;
 const UNKNOWN_LETTER: Cost = 31;
 /// No language has a run of accented letters, or changes script in mid-word.
 const UNNATURAL_LETTER: Cost = 4 * NAT;
+/// A word with an underscore is a name in code, and often abbreviated past recognition.
+const IDENTIFIER: Cost = 10 * NAT;
+/// Small Latin letters that become other Latin letters may just be a dialect's own spelling.
+const RESPELLING: Cost = 9 * NAT;
 /// One word that stays counts for no more than this, as it may be a name or code.
 const KEPT_WORD: Cost = 3 * NAT;
 /// What the characters of a table or an alphabet cost: the first, the next in order, any other.
@@ -167,12 +172,29 @@ pub(super) fn of_legacy(
         language.prior / 2 + encodings.map(|pair| pair.1).sum::<Cost>()
     });
     proposal.gain = proposal.gain.min(over_unknown) - priors.sum::<Cost>();
+    proposal.gain -= doubt(proposal, line, new_language);
     let is_lower = |c: char| !c.is_ascii() && c.is_lowercase();
     let takes_letters = |(piece, word): (&Piece, &str)| {
         line[piece.source.clone()].contains(is_lower)
             && word.chars().all(|c| c.is_ascii() || !c.is_alphabetic())
     };
     (excess <= 0 && !proposal.changes().all(takes_letters)).then_some(new_language)
+}
+
+/// What speaks for a line as it stands, and the model cannot see.
+fn doubt(proposal: &Proposal, line: &str, new_language: LanguageSet) -> Cost {
+    let sources = || proposal.changes().take(32).map(|change| change.0.source.clone());
+    let is_in_name = |source: &Range<usize>| {
+        line[..source.start].ends_with('_')
+            || line[source.end..].starts_with('_')
+            || line[source.clone()].contains('_')
+    };
+    let is_spelt = |word: &str| {
+        let mut letters = word.chars().filter(|c| !c.is_ascii());
+        letters.all(char::is_lowercase) && word.bytes().any(|byte| byte.is_ascii_alphabetic())
+    };
+    let is_respelt = new_language & *LATIN != 0 && sources().all(|source| is_spelt(&line[source]));
+    sources().filter(is_in_name).count() as Cost * IDENTIFIER + Cost::from(is_respelt) * RESPELLING
 }
 
 fn unknown_language_cost(word: &str, scorer: &mut Scorer) -> Cost {
