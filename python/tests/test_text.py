@@ -1,3 +1,4 @@
+import gzip
 import io
 import pickle
 import random
@@ -47,6 +48,22 @@ def test_an_unknown_charset_is_a_lookup_error():
 def test_a_text_past_the_payload_limit_is_not_cut():
     data = b"a" * (64 << 20) + "é".encode()
     assert warcset.decode(data)[-2:] == "aé"
+
+
+@pytest.mark.parametrize(
+    "wrap", [gzip.compress, lambda it: b"%x\r\n%b\r\n0\r\n\r\n" % (len(it), it)]
+)
+def test_a_responses_body_loses_its_undeclared_wrappers(wrap):
+    body = wrap(RUSSIAN.encode("cp1251"))
+    assert warcset.detect(body, content_type="text/plain").charset == "windows-1251"
+    assert warcset.decode(body, content_type="text/plain") == RUSSIAN
+    assert warcset.decode(body, content_type="text/plain", charset="cp1251") == RUSSIAN
+
+
+@pytest.mark.parametrize("charset", [None, "utf-8"])
+def test_a_body_that_unpacks_past_the_limit_is_refused(charset):
+    with pytest.raises(ValueError, match="payload limit"):
+        warcset.decode(gzip.compress(b"a" * (65 << 20)), content_type="text/plain", charset=charset)
 
 
 def test_repair():

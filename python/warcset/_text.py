@@ -20,7 +20,8 @@ def as_bytes(data: Bytes) -> bytes:
 def detect(data: Bytes, *, content_type: str | None = None, url: str | None = None) -> Decision:
     """Decides the encoding of `data`, as if `url` had served it with that Content-Type.
 
-    Without a `content_type` the bytes are sniffed. `charset` is None if they are not text.
+    With a `content_type`, chunks and compression around a text are undone, as in an archive.
+    Without one the bytes are sniffed as they are. `charset` is None if they are not text.
     """
     columns = _native.detect(as_bytes(data), content_type, url)
     return Decision(**{name: columns[name] for name in _DECISION})
@@ -38,7 +39,7 @@ def decode(
 
     Malformed bytes become U+FFFD. `repair` also undoes mojibake and font encodings. Raises
     LookupError for an encoding that is unknown or has no decoder, and ValueError if `data` is
-    not text and no `charset` is given.
+    not text and no `charset` is given, or unpacks to more than the payload limit.
     """
     return _native.decode(as_bytes(data), content_type, url, charset, bool(repair))
 

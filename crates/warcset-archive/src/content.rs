@@ -29,6 +29,41 @@ pub struct Content<'a> {
     pub oddities: Vec<Oddity>,
 }
 
+impl<'a> Content<'a> {
+    /// What a body that is in no archive holds, with a payload of up to `limit` bytes. With a
+    /// `content_type` it is a response's body, and loses its undeclared wrappers as a record's does.
+    pub fn of_body(
+        body: &'a [u8],
+        url: Option<&str>,
+        content_type: Option<&str>,
+        limit: usize,
+    ) -> Self {
+        let (url, mut oddities) = (url.unwrap_or_default().as_bytes(), Vec::new());
+        let unwrapped = content_type.map(str::as_bytes).and_then(|content_type| {
+            Served { url, content_type, disposition: b"", body, unmet: &[], codings: 0 }
+                .unwrapped(limit, &mut oddities)
+        });
+        let as_served = unwrapped.is_some().then_some(body.into());
+        let payload = unwrapped.map_or(Cow::Borrowed(body), Cow::Owned);
+        let payload_length = payload.len() as u64;
+        Content { http: None, payload: Some(payload), as_served, payload_length, oddities }
+            .cut_to(limit, body.len() > limit)
+    }
+
+    fn cut_to(mut self, limit: usize, is_cut: bool) -> Self {
+        if is_cut || self.payload.as_ref().is_some_and(|payload| payload.len() > limit) {
+            self.oddities.push(Oddity::PayloadOverLimit);
+        }
+        for body in self.as_served.iter_mut().chain(&mut self.payload) {
+            match body {
+                Cow::Borrowed(bytes) => *bytes = &bytes[..bytes.len().min(limit)],
+                Cow::Owned(bytes) => bytes.truncate(limit),
+            }
+        }
+        self
+    }
+}
+
 impl Record<'_> {
     /// The HTTP head, if there is one, and the bytes after it. The bytes decide: neither the
     /// URL's scheme nor the record's Content-Type can be trusted to.
@@ -60,7 +95,7 @@ impl Record<'_> {
             return Content { http, payload: None, as_served: None, payload_length: 0, oddities };
         }
         let dropped = self.block_length - self.block.len() as u64;
-        let (mut payload, mut as_served) = match &http {
+        let (payload, as_served) = match &http {
             Some(head) => self.decode(head, body, &mut oddities),
             None => {
                 let is_web = self.url().is_some_and(|url| starts_with_ignoring_case(url, "http"));
@@ -72,16 +107,8 @@ impl Record<'_> {
         };
         let is_stored = matches!(payload, Cow::Borrowed(_));
         let payload_length = payload.len() as u64 + if is_stored { dropped } else { 0 };
-        if dropped > 0 || payload.len() > self.payload_limit {
-            oddities.push(Oddity::PayloadOverLimit);
-        }
-        for body in as_served.iter_mut().chain([&mut payload]) {
-            match body {
-                Cow::Borrowed(bytes) => *bytes = &bytes[..bytes.len().min(self.payload_limit)],
-                Cow::Owned(bytes) => bytes.truncate(self.payload_limit),
-            }
-        }
         Content { http, payload: Some(payload), as_served, payload_length, oddities }
+            .cut_to(self.payload_limit, dropped > 0)
     }
 
     /// The payload, and the body as it was served if that differs.
@@ -120,8 +147,14 @@ impl Record<'_> {
                 }
             }
         }
-        let codings = codings.len() - unmet.len();
-        let served = Served { head, record: self, body: &body, unmet: &unmet, codings };
+        let served = Served {
+            url: self.url().unwrap_or_default(),
+            content_type: head.fields.get("Content-Type").unwrap_or_default(),
+            disposition: head.fields.get("Content-Disposition").unwrap_or_default(),
+            body: &body,
+            unmet: &unmet,
+            codings: codings.len() - unmet.len(),
+        };
         match served.unwrapped(self.payload_limit, oddities) {
             Some(payload) => (Cow::Owned(payload), Some(body)),
             None => (body, None),

@@ -8,9 +8,7 @@ use crate::{
     content_coding::{self, Decoded},
     damage::Oddity,
     decoder::Compression,
-    http::HttpHead,
     limits,
-    record::Record,
 };
 
 /// How much a script may print before its gzip data: room for a few dozen PHP warnings.
@@ -23,8 +21,9 @@ const COMPRESSED_SUFFIXES: [&str; 7] = [".gz", ".gzip", ".tgz", ".svgz", ".zst",
 
 /// A body as its fields leave it.
 pub(crate) struct Served<'a> {
-    pub head: &'a HttpHead,
-    pub record: &'a Record<'a>,
+    pub url: &'a [u8],
+    pub content_type: &'a [u8],
+    pub disposition: &'a [u8],
     pub body: &'a [u8],
     /// The declared codings that the body was not in, outermost first.
     pub unmet: &'a [&'a [u8]],
@@ -81,11 +80,10 @@ impl Served<'_> {
     /// Whether the compression is the file's own, by its type or its name.
     fn is_compressed_download(&self) -> bool {
         let lower = |bytes: &[u8]| String::from_utf8_lossy(bytes).to_ascii_lowercase();
-        let field = |name| lower(self.head.fields.get(name).unwrap_or_default());
-        let (content_type, disposition) = (field("Content-Type"), field("Content-Disposition"));
+        let [url, content_type, disposition] =
+            [self.url, self.content_type, self.disposition].map(lower);
         let essence = content_type.split(';').next().unwrap_or_default();
         let is_compressed = |word: &str| COMPRESSED_TYPES.iter().any(|name| word.starts_with(name));
-        let url = lower(self.record.url().unwrap_or_default());
         // The name may end the path, a query's value, or a parameter of either field.
         let mut names = [&url, &disposition, &content_type]
             .into_iter()

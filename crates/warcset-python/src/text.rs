@@ -7,6 +7,7 @@ use pyo3::{
     types::PyString,
 };
 use std::borrow::Cow;
+use warcset_archive::{Content, Oddity};
 use warcset_charset::{Charset, Imposed, Resource, analyze, repair_text};
 use warcset_pipeline::{Settings, read::Capture};
 
@@ -32,22 +33,32 @@ pub fn decode(
     repair: bool,
 ) -> PyResult<String> {
     let charset = charset.map(named).transpose()?;
-    py.detach(|| match charset {
-        Some(charset) => Ok(decode_by(charset, data, content_type, repair)?.into_owned()),
-        None => decode_as_decided(data, content_type, url, repair),
+    let mut settings = Settings::default();
+    // The caller holds it all already, so only what it unpacks to can pass the limit.
+    settings.payload_limit = settings.payload_limit.max(data.len());
+    py.detach(|| {
+        let Some(charset) = charset else {
+            return decode_as_decided(
+                &Capture::of_bytes(data, url, content_type, &settings),
+                repair,
+            );
+        };
+        let content = Content::of_body(data, url, content_type, settings.payload_limit);
+        refuse_if_cut(content.oddities.contains(&Oddity::PayloadOverLimit))?;
+        let payload = content.payload.unwrap_or_default();
+        Ok(decode_by(charset, &payload, content_type, repair)?.into_owned())
     })
 }
 
-fn decode_as_decided(
-    data: &[u8],
-    content_type: Option<&str>,
-    url: Option<&str>,
-    repair: bool,
-) -> PyResult<String> {
-    let mut settings = Settings::default();
-    // The caller holds it all already, and would not see that the text was cut.
-    settings.payload_limit = settings.payload_limit.max(data.len());
-    let capture = Capture::of_bytes(data, url, content_type, &settings);
+fn refuse_if_cut(is_cut: bool) -> PyResult<()> {
+    match is_cut {
+        true => Err(PyValueError::new_err("the data unpacks to more than the payload limit")),
+        false => Ok(()),
+    }
+}
+
+fn decode_as_decided(capture: &Capture, repair: bool) -> PyResult<String> {
+    refuse_if_cut(capture.has(Oddity::PayloadOverLimit))?;
     let Some(charset) = capture.charset() else {
         let sniffed = capture.analysis().map_or("binary", |analysis| &analysis.sniffed_type);
         let sniffed = warcset::printable(sniffed);

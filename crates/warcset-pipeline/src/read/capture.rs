@@ -64,29 +64,29 @@ struct Kept {
 
 impl Capture {
     /// Decides bytes that are in no archive, as if they had been served from `url` with
-    /// `content_type`. Without a type they are sniffed. The payload is kept, up to the limit.
+    /// `content_type`. Without a type they are sniffed, and taken as they are, even in chunks or
+    /// gzip. The payload is kept, up to the limit.
     pub fn of_bytes(
         bytes: &[u8],
         url: Option<&str>,
         content_type: Option<&str>,
         settings: &Settings,
     ) -> Self {
+        let content = Content::of_body(bytes, url, content_type, settings.payload_limit);
         let response = Response {
-            payload: Some(&bytes[..bytes.len().min(settings.payload_limit)]),
-            as_served: None,
+            payload: content.payload.as_deref(),
+            as_served: content.as_served.as_deref(),
             head: Head::of_type(content_type.map(|value| value.as_bytes().into())),
             url,
             address: url.and_then(Address::parse),
-            role: if bytes.is_empty() { Role::Empty } else { Role::Page },
+            role: if content.payload_length == 0 { Role::Empty } else { Role::Page },
             rule: url.and_then(|url| settings.overrides.rule_for(url, || None)),
             context: &Context::default(),
             settings,
         };
         let mut capture = Self::of_response(&response, response.analyze(), "".into());
-        capture.payload_bytes = bytes.len() as u64;
-        capture
-            .oddities
-            .extend((bytes.len() > settings.payload_limit).then_some(Oddity::PayloadOverLimit));
+        (capture.payload_bytes, capture.oddities) =
+            (content.payload_length, content.oddities.clone());
         capture.keep(&response, None, Keep::Payloads);
         capture
     }

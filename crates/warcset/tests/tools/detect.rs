@@ -46,6 +46,18 @@ fn cat_decodes_a_plain_file() {
 }
 
 #[test]
+fn a_file_with_a_type_loses_its_undeclared_wrappers() {
+    let sandbox = Sandbox::new();
+    for name in ["page.html", "page.html.gz"] {
+        sandbox.write(name, gzip(&encode(RUSSIAN, "koi8-r")));
+    }
+    assert_eq!(sandbox.run("cat page.html").exits(0).stdout, RUSSIAN);
+    sandbox.run("detect page.html --json").exits(0).prints("undeclared_content_coding");
+    sandbox.run("detect page.html.gz").exits(0).prints("(binary)");
+    sandbox.run("detect page.html --content-type application/gzip").exits(0).prints("(binary)");
+}
+
+#[test]
 fn stdin_takes_the_same_hints_in_every_command() {
     let sandbox = Sandbox::new();
     let run = |line: &str| piped(&sandbox, line, b"Prix: 5 \xa4");
