@@ -29,7 +29,8 @@ pub(super) fn code_of(character: char) -> char {
         // NFKC, and PDF readers, make these of the micro sign and the middle dot.
         'μ' => 'µ',
         '∙' => '·',
-        'Œ'..='ƒ' | 'ˆ' | '˜' | '–'..='›' | '€' | '™' => {
+        'Œ' | 'œ' | 'Š' | 'š' | 'Ÿ' | 'Ž' | 'ž' | 'ƒ' | 'ˆ' | '˜' | '–'..='›' | '€' | '™' =>
+        {
             let map = Charset::WINDOWS_1252.single_bytes();
             let at = map.and_then(|map| map[0x80..0xA0].iter().position(|&own| own == character));
             at.map_or(character, |at| char::from(0x80 + at as u8))

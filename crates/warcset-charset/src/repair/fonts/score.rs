@@ -56,10 +56,13 @@ impl Scorer {
 
 /// The scripts' own digits and stops cost what ASCII's do.
 fn plain(character: char) -> char {
+    // `is_numeric` searches, which would take a fifth of the time of a conversion.
+    static IS_NUMERIC: LazyLock<Vec<bool>> =
+        LazyLock::new(|| ('\u{900}'..'\u{1800}').map(char::is_numeric).collect());
     match character {
         '।' | '॥' | '။' | '។' | '։' => '.',
         '၊' => ',',
-        '\u{900}'..'\u{1800}' if character.is_numeric() => '0',
+        '\u{900}'..'\u{1800}' if IS_NUMERIC[character as usize - 0x900] => '0',
         _ => character,
     }
 }

@@ -162,11 +162,14 @@ pub(super) fn may_be_utf8(text: &str) -> bool {
     Survey::of(text).utf8_in != 0
 }
 
-/// Whether all of a run of non-ASCII characters is UTF-8 in windows-1252.
-pub(super) fn is_western_utf8(run: &str) -> bool {
-    let mut automaton = Automaton::START;
-    run.chars().all(|character| {
+/// Those of `pages` in which all of a run of non-ASCII characters is UTF-8.
+pub(super) fn whole_in(run: &str, pages: CodePageSet) -> CodePageSet {
+    let mut automaton = Automaton { whole: pages, ..Automaton::START };
+    for character in run.chars() {
         automaton.step(Character::of(character), 0);
-        automaton.due.iter().fold(automaton.whole, |all, due| all | due) & 1 << WINDOWS_1252 != 0
-    }) && automaton.whole & 1 << WINDOWS_1252 != 0
+        if automaton.due.iter().fold(automaton.whole, |all, due| all | due) == 0 {
+            break;
+        }
+    }
+    automaton.whole
 }

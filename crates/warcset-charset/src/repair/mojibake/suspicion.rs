@@ -1,6 +1,6 @@
 //! What one vector pass over a text's non-ASCII characters gives reason to look into.
 
-use super::survey;
+use super::{code_pages::CodePageSet, survey};
 use crate::{
     search::{non_ascii_run, non_ascii_runs},
     vector::finder,
@@ -8,6 +8,8 @@ use crate::{
 
 /// This many runs stand for a page. Glyph codes are never all valid UTF-8 for so long.
 const RUNS_OF_A_PAGE: usize = 16;
+/// A shorter text needs this many non-ASCII characters, as one sequence can be valid by chance.
+const FEWEST_CHARACTERS: usize = 4;
 
 finder!(
     /// How UTF-8 starts when it is read as windows-1252, -1250, -1251 or macintosh: a letter that
@@ -56,8 +58,12 @@ fn is_lone_letter(run: &str) -> bool {
     run.starts_with(|lead| ('Ò'..='ß').contains(&lead)) && run.chars().nth(3).is_none()
 }
 
-/// Whether a text starts as if all of it were UTF-8 that was read as windows-1252.
+/// Whether a text starts as if all of it were UTF-8 that was read in one single-byte code page.
 pub(in crate::repair) fn is_all_double_encoded(text: &str) -> bool {
-    let runs = non_ascii_runs(text.as_bytes()).take(RUNS_OF_A_PAGE);
-    runs.take_while(|run| survey::is_western_utf8(&text[run.clone()])).count() == RUNS_OF_A_PAGE
+    let (mut pages, mut characters) = (CodePageSet::MAX, 0);
+    non_ascii_runs(text.as_bytes()).take(RUNS_OF_A_PAGE).all(|run| {
+        pages = survey::whole_in(&text[run.clone()], pages);
+        characters += text[run].chars().take(FEWEST_CHARACTERS).count();
+        pages != 0
+    }) && characters >= FEWEST_CHARACTERS
 }
