@@ -31,18 +31,29 @@ impl Fields {
     }
 
     /// The first value of the field `name`.
+    // Inlined, a constant name is compared as a few words and not by a call.
+    #[inline(always)]
     pub fn get(&self, name: &str) -> Option<&[u8]> {
-        self.all(name).next()
+        for field in &self.bounds {
+            if self.is_named(field, name) {
+                return Some(&self.text[field.value.clone()]);
+            }
+        }
+        None
     }
 
     /// Every value of the field `name`.
+    #[inline]
     pub fn all<'a>(&'a self, name: &str) -> impl Iterator<Item = &'a [u8]> {
-        let is_named = move |written: &Range<usize>| {
-            written.end - written.start == name.len() && is_word(&self.text[written.clone()], name)
-        };
-        let named =
-            self.bounds.iter().filter(move |field| field.name.as_ref().is_some_and(is_named));
+        let named = self.bounds.iter().filter(move |field| self.is_named(field, name));
         named.map(|field| &self.text[field.value.clone()])
+    }
+
+    #[inline(always)]
+    fn is_named(&self, field: &Bounds, name: &str) -> bool {
+        field.name.as_ref().is_some_and(|written| {
+            written.end - written.start == name.len() && is_word(&self.text[written.clone()], name)
+        })
     }
 
     pub(crate) fn clear(&mut self) {
@@ -54,6 +65,7 @@ impl Fields {
         self.text.len()
     }
 
+    #[inline]
     pub(crate) fn number(&self, name: &str) -> Option<u64> {
         str::from_utf8(self.get(name)?).ok()?.parse().ok()
     }
@@ -82,7 +94,7 @@ impl Fields {
             if matches!(line[0], b' ' | b'\t') && !self.bounds.is_empty() {
                 self.bounds.push(Bounds { name: None, value: trimmed(line, at) });
                 is_folded = true;
-            } else if let Some(colon) = memchr::memchr(b':', line) {
+            } else if let Some(colon) = find_colon(line) {
                 let (name, value) = (&line[..colon], &line[colon + 1..]);
                 let (name, value) = (Some(trimmed(name, at)), trimmed(value, at + colon + 1));
                 self.bounds.push(Bounds { name, value });
@@ -111,6 +123,21 @@ impl Fields {
             more.name.is_none()
         });
     }
+}
+
+/// Names are too short to repay a call of `memchr`, so this tests eight bytes at a time.
+#[inline]
+fn find_colon(line: &[u8]) -> Option<usize> {
+    const ONES: u64 = u64::from_le_bytes([1; 8]);
+    let (words, tail) = line.as_chunks::<8>();
+    for (number, word) in words.iter().enumerate() {
+        let differences = u64::from_le_bytes(*word) ^ (ONES * u64::from(b':'));
+        let zeros = differences.wrapping_sub(ONES) & !differences & (ONES << 7);
+        if zeros != 0 {
+            return Some(8 * number + zeros.trailing_zeros() as usize / 8);
+        }
+    }
+    tail.iter().position(|&byte| byte == b':').map(|at| 8 * words.len() + at)
 }
 
 /// Where `bytes`, which start at `at`, are without the white space around them.
@@ -144,4 +171,13 @@ pub(crate) fn is_blank(line: &[u8]) -> bool {
 #[inline]
 pub(crate) fn starts_with_ignoring_case(bytes: &[u8], prefix: &str) -> bool {
     bytes.get(..prefix.len()).is_some_and(|start| is_word(start, prefix))
+}
+
+#[test]
+fn the_first_colon_is_found_among_any_bytes() {
+    for (other, at) in (0..=u8::MAX).flat_map(|byte| (0..20).map(move |at| (byte, at))) {
+        let mut line = [other; 19];
+        line.iter_mut().skip(at).step_by(3).for_each(|byte| *byte = b':');
+        assert_eq!(find_colon(&line), memchr::memchr(b':', &line));
+    }
 }

@@ -33,8 +33,9 @@ pub(crate) fn last_version(bytes: &[u8]) -> Option<usize> {
 
 /// Whether `header` was cut short, and so runs into the header of the next record.
 pub(crate) fn holds_another(header: &[u8]) -> bool {
-    static VERSION: LazyLock<memmem::Finder> = LazyLock::new(|| memmem::Finder::new(b"WARC/"));
-    if VERSION.find(&header[1..]).is_none() {
+    // Every field's name starts as a version line does, so only its end is quick to seek.
+    static VERSION_END: LazyLock<memmem::Finder> = LazyLock::new(|| memmem::Finder::new(b"C/"));
+    if VERSION_END.find(header.get("WARC".len()..).unwrap_or_default()).is_none() {
         return false;
     }
     // A URL can end as a version line does, but then after a slash.

@@ -114,14 +114,15 @@ impl Record<'_> {
     }
 
     /// A field that holds a URI, without the `<>` that some writers put around it.
+    #[inline(always)]
     pub fn uri(&self, name: &str) -> Option<&[u8]> {
-        self.uris(name).next()
+        self.fields.get(name).map(without_brackets)
     }
 
     /// Every value of a field that holds a URI.
+    #[inline]
     pub fn uris<'s>(&'s self, name: &str) -> impl Iterator<Item = &'s [u8]> {
-        let bare = |value: &'s [u8]| value.strip_prefix(b"<")?.strip_suffix(b">");
-        self.fields.all(name).map(move |value| bare(value).unwrap_or(value))
+        self.fields.all(name).map(without_brackets)
     }
 
     /// `WARC-Target-URI`.
@@ -138,4 +139,8 @@ impl Record<'_> {
     pub fn refers_to_date(&self) -> Option<i64> {
         date::parse(self.fields.get("WARC-Refers-To-Date")?)
     }
+}
+
+fn without_brackets(value: &[u8]) -> &[u8] {
+    value.strip_prefix(b"<").and_then(|rest| rest.strip_suffix(b">")).unwrap_or(value)
 }

@@ -220,6 +220,9 @@ impl Stream {
 
     /// The member that holds the byte at `position`.
     pub fn member_at(&self, position: u64) -> Option<Member> {
+        if let Some(&last) = self.members.back().filter(|last| last.position <= position) {
+            return Some(last);
+        }
         let after = self.members.partition_point(|member| member.position <= position);
         self.members.get(after.checked_sub(1)?).copied()
     }
