@@ -26,7 +26,10 @@ def python_job(archive: Path, output: Path) -> None:
         if is_markup or any(word in mime_type for word in ("text/", "json", "javascript")):
             body = record.reader.read()
             charset = record.http_charset or detect_encoding(body, from_html_meta=True)
-            text = bytes_to_str(body, charset or "utf-8")
+            try:
+                text = bytes_to_str(body, charset or "utf-8")
+            except LookupError:  # Python lacks some of the names, such as windows-874.
+                text = bytes_to_str(body)
             urls.append(record.headers.get("WARC-Target-URI"))
             texts.append(extract_plain_text(text) if is_markup else text)
     output.mkdir(parents=True, exist_ok=True)

@@ -3,6 +3,7 @@
 import argparse
 import random
 import resource
+import statistics
 import time
 from collections.abc import Callable
 from itertools import islice
@@ -16,7 +17,8 @@ from recall import cases
 
 TIMED = ["UTF-8 as windows-1252", "UTF-8 as another code page", "legacy as windows-1252"]
 SENTENCES = 4000
-REPEATS = 20
+REPEATS = 8
+ROUNDS = 3
 
 
 def own_seconds(binary: Path, documents: list[str]) -> float:
@@ -53,10 +55,15 @@ def main() -> None:
         workloads |= {kind: [broken for _, broken in pairs] for kind, pairs in made.items()}
         for name, documents in workloads.items():
             megabytes = sum(len(document.encode()) for document in documents) / 1e6
-            own = own_seconds(binary, documents)
-            cells = [name, str(lines), f"{megabytes / own:.0f}"]
-            for fix in (ftfy.fix_text, ftfy.fix_encoding):
-                other = seconds(fix, documents)
+            # Rounds are interleaved, so that a busy spell slows every job alike.
+            fixes = (ftfy.fix_text, ftfy.fix_encoding)
+            rounds = [
+                [own_seconds(binary, documents), *(seconds(fix, documents) for fix in fixes)]
+                for _ in range(ROUNDS)
+            ]
+            own, *others = (statistics.median(times) for times in zip(*rounds, strict=True))
+            cells = [name, str(lines), f"{megabytes / own:.1f}"]
+            for other in others:
                 cells += [f"{megabytes / other:.1f}", f"{other / own:.1f}"]
             print("|", " | ".join(cells), "|")
 
