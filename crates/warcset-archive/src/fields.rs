@@ -94,7 +94,7 @@ impl Fields {
             if matches!(line[0], b' ' | b'\t') && !self.bounds.is_empty() {
                 self.bounds.push(Bounds { name: None, value: trimmed(line, at) });
                 is_folded = true;
-            } else if let Some(colon) = find_colon(line) {
+            } else if let Some(colon) = memchr::memchr(b':', line) {
                 let (name, value) = (&line[..colon], &line[colon + 1..]);
                 let (name, value) = (Some(trimmed(name, at)), trimmed(value, at + colon + 1));
                 self.bounds.push(Bounds { name, value });
@@ -123,21 +123,6 @@ impl Fields {
             more.name.is_none()
         });
     }
-}
-
-/// Names are too short to repay a call of `memchr`, so this tests eight bytes at a time.
-#[inline]
-fn find_colon(line: &[u8]) -> Option<usize> {
-    const ONES: u64 = u64::from_le_bytes([1; 8]);
-    let (words, tail) = line.as_chunks::<8>();
-    for (number, word) in words.iter().enumerate() {
-        let differences = u64::from_le_bytes(*word) ^ (ONES * u64::from(b':'));
-        let zeros = differences.wrapping_sub(ONES) & !differences & (ONES << 7);
-        if zeros != 0 {
-            return Some(8 * number + zeros.trailing_zeros() as usize / 8);
-        }
-    }
-    tail.iter().position(|&byte| byte == b':').map(|at| 8 * words.len() + at)
 }
 
 /// Where `bytes`, which start at `at`, are without the white space around them.
@@ -171,13 +156,4 @@ pub(crate) fn is_blank(line: &[u8]) -> bool {
 #[inline]
 pub(crate) fn starts_with_ignoring_case(bytes: &[u8], prefix: &str) -> bool {
     bytes.get(..prefix.len()).is_some_and(|start| is_word(start, prefix))
-}
-
-#[test]
-fn the_first_colon_is_found_among_any_bytes() {
-    for (other, at) in (0..=u8::MAX).flat_map(|byte| (0..20).map(move |at| (byte, at))) {
-        let mut line = [other; 19];
-        line.iter_mut().skip(at).step_by(3).for_each(|byte| *byte = b':');
-        assert_eq!(find_colon(&line), memchr::memchr(b':', &line));
-    }
 }
