@@ -59,6 +59,8 @@ pub struct Text {
     pub text_language: Option<&'static str>,
     /// The steps that a repair takes. Empty without [`Finding::NeedsRepair`].
     pub repair: Vec<String>,
+    /// The probability that those steps make the text better. `None` without steps.
+    pub repair_confidence: Option<f32>,
     /// The font encoding that a repair found, or else that of [`Evidence::font`].
     pub font_encoding: Option<Charset>,
     reached_by: LinkKinds,
@@ -198,6 +200,7 @@ fn analyze_text(
         findings,
         may_inherit: reached_by != LinkKinds::default(),
         text_language,
+        repair_confidence: diagnosis.confidence,
         repair: diagnosis.steps,
         reached_by,
     }

@@ -11,3 +11,40 @@ pub(crate) fn rows<const N: usize>(file: &'static str) -> impl Iterator<Item = [
 pub(crate) fn code_point(hex: &str) -> char {
     u32::from_str_radix(hex, 16).ok().and_then(char::from_u32).expect("a code point in data/")
 }
+
+/// The number beside `name` in a file of weights.
+pub(crate) fn weight(file: &'static str, name: &str) -> f32 {
+    let row = rows(file).find(|&[key, _]| key == name);
+    row.and_then(|[_, value]| value.parse().ok()).expect("every weight in data/")
+}
+
+/// An enum whose variants are the rows of a file in data/weights. The file gives each one's value,
+/// says whether it is fitted or judged, and gives its reason.
+macro_rules! weights {
+    ($visibility:vis enum $name:ident in $file:literal { $($variant:ident),+ $(,)? }) => {
+        #[derive(Clone, Copy, PartialEq, strum::IntoStaticStr, strum::VariantArray)]
+        #[strum(serialize_all = "snake_case")]
+        $visibility enum $name { $($variant),+ }
+
+        impl $name {
+            /// The number in the file.
+            #[inline]
+            pub fn value(self) -> f32 {
+                const ALL: &[$name] = <$name as strum::VariantArray>::VARIANTS;
+                const FILE: &str =
+                    include_str!(concat!(env!("CARGO_MANIFEST_DIR"), "/data/weights/", $file));
+                static VALUES: std::sync::LazyLock<[f32; ALL.len()]> = std::sync::LazyLock::new(|| {
+                    std::array::from_fn(|index| $crate::data::weight(FILE, ALL[index].into()))
+                });
+                VALUES[self as usize]
+            }
+
+            /// That number of nats.
+            #[inline]
+            pub fn cost(self) -> $crate::model::Cost {
+                (self.value() * $crate::model::NAT as f32).round() as $crate::model::Cost
+            }
+        }
+    };
+}
+pub(crate) use weights;

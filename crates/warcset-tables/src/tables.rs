@@ -137,6 +137,8 @@ table! {
         /// The encoding that the capture is sure of by itself, and so speaks for on its site and
         /// lends. Null for plain ASCII.
         sure_charset: Option<Text>,
+        /// The probability that the steps of `repair` make the text better.
+        repair_confidence: Option<f32>,
     }
 }
 

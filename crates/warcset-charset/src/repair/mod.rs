@@ -115,6 +115,7 @@ pub(crate) fn decoding_step(
 pub(crate) struct Diagnosis {
     /// Empty if the text would not change, as far as it was looked at.
     pub steps: Vec<String>,
+    pub confidence: Option<f32>,
     pub font_encoding: Option<Charset>,
     pub is_double_encoded: bool,
     pub is_mixed: bool,

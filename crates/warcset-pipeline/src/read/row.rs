@@ -99,6 +99,7 @@ fn add_answers(row: &mut RecordRow, analysis: &warcset_charset::Text) {
     row.text_language = analysis.text_language.map(Into::into);
     row.repair = (!analysis.repair.is_empty())
         .then(|| analysis.repair.iter().map(|step| owned(step)).collect());
+    row.repair_confidence = analysis.repair_confidence;
     row.font_encoding = analysis.font_encoding.map(name);
     row.verdict = Some(analysis.verdict.name().into());
     row.decode_errors = analysis.decode_errors.map(|errors| errors as i64);
