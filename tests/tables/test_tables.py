@@ -1,6 +1,6 @@
 """Each table in the charset crate's data/tables, against a decoder that is not its source.
 
-Run it through scripts/test-tables. A difference fails unless it is listed with its reason, and so
+Run it through scripts/test/tables. A difference fails unless it is listed with its reason, and so
 does a listed one that has gone.
 """
 

@@ -7,7 +7,7 @@ from collections.abc import Callable, Iterable
 from itertools import product
 from pathlib import Path
 
-DATA = Path(__file__).parents[1] / "crates/warcset-charset/data"
+DATA = Path(__file__).parents[2] / "crates/warcset-charset/data"
 DOS_PAGES = [437, 720, 737, 775, 850, 852, 855, 857, 860, 861, 862, 863, 864, 865, 869]
 MAC_PAGES = ["arabic", "croatian", "greek", "turkish"]
 PYTHON = {

@@ -12,7 +12,7 @@ import tempfile
 import uuid
 from pathlib import Path
 
-SAMPLE = Path(__file__).parents[1] / "datasets/sample.warc.gz"
+SAMPLE = Path(__file__).parents[2] / "datasets/sample.warc.gz"
 CAPTURES = 20_000
 # One page in so many is long, and is made of this many of the sample's.
 LONG_PAGES, PIECES = 50, 300

@@ -1,7 +1,7 @@
 """Prints the speed of a scan over loopback HTTP as a share of the speed from a disk.
 
 Example:
-  python3 scripts/benchmark_http.py target/release/warcset crawl.warc.gz --threads 1
+  python3 scripts/speed/benchmark_http.py target/release/warcset crawl.warc.gz --threads 1
 """
 
 import argparse

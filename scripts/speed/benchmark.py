@@ -1,6 +1,6 @@
 """Time warcset on any gzipped WARC, beside libdeflate alone and the usual Python job.
 
-Run it through scripts/benchmark. Each figure is the best of several rounds.
+Run it through scripts/speed/benchmark. Each figure is the best of several rounds.
 """
 
 import argparse

@@ -12,8 +12,8 @@ import pyarrow.parquet
 import pytest
 from warcio.archiveiterator import ArchiveIterator
 
-SQL = Path(__file__).resolve().parents[1]
-ROOT = SQL.parents[1]
+ROOT = Path(__file__).resolve().parents[2]
+SQL = ROOT / "pipelines/sql"
 WARCSET = Path(os.environ.get("WARCSET", ROOT / "target/debug/warcset")).resolve()
 DATASETS = ROOT / "datasets"
 RUSSIAN = "Мы получили новые книги по истории нашего города и подшивки старых газет."

@@ -11,7 +11,7 @@ import uuid
 from dataclasses import dataclass, field
 from pathlib import Path
 
-ROOT = Path(__file__).parents[1]
+ROOT = Path(__file__).parents[2]
 TABLES = ROOT / "crates/warcset-charset/data/tables"
 PYTHON_NAMES = {"x-mac-cyrillic": "mac_cyrillic", "windows-874": "cp874"}
 REVISIT = "http://netpreserve.org/warc/1.1/revisit/identical-payload-digest"

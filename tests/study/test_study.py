@@ -18,7 +18,7 @@ import pyarrow.parquet
 from fastwarc.warc import ArchiveIterator as FastIterator
 from warcio.archiveiterator import ArchiveIterator
 
-ROOT = Path(__file__).resolve().parents[3]
+ROOT = Path(__file__).resolve().parents[2]
 WARCSET = Path(os.environ.get("WARCSET", ROOT / "target/debug/warcset")).resolve()
 SAMPLE = ROOT / "datasets/sample.warc.gz"
 LABELS = ROOT / "datasets/sample-labels.tsv"

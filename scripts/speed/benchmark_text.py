@@ -1,6 +1,7 @@
 """Time `scan --text=visible` on any WARC, beside FastWARC with Resiliparse's extract_plain_text.
 
-Run it through scripts/benchmark-text. Each figure is the best of several rounds, on one thread.
+Run it through scripts/speed/benchmark-text. Each figure is the best of several rounds, on one
+thread.
 """
 
 import argparse

@@ -1,6 +1,6 @@
 """Write the other shapes of crawl that docs/performance.md times: make_workloads.py WARC DIR.
 
-It needs the packages in requirements-dev.txt.
+It needs the packages of `scripts/venv dev`.
 """
 
 import gzip
