@@ -51,6 +51,6 @@ def test_lost_tables_are_redone_and_good_ones_kept(s3, bucket, tmp_path):
     warcset("report", f"s3://{bucket}", "-o", tmp_path / "report.html")
 
     archive.write_bytes(record(0, b"<p>one") + record(1, b"<p>two"))
-    assert [scan(*flags)["complete"] for _ in range(2)] == [1, 0]
+    assert [scan(*flags, "--text=none")["complete"] for _ in range(2)] == [1, 0]
     assert len(rows(bucket, filesystem=s3)) == 2
     assert keys(s3, f"{bucket}/text") == keys(s3, f"{bucket}/.retry") == []

@@ -9,7 +9,12 @@ use crate::{
     remote::{Address, Object, Storage, default_storage},
     settings::Settings,
 };
-use std::{collections::BTreeMap, io, path::Path, sync::Arc};
+use std::{
+    collections::{BTreeMap, HashSet},
+    io,
+    path::Path,
+    sync::Arc,
+};
 use warcset_archive::Archive;
 
 /// Up to this many URLs are asked for their sizes at the start, for the progress bar. More would
@@ -40,6 +45,7 @@ pub struct Inputs {
     storage: Storage,
     by_name: BTreeMap<Arc<str>, Location>,
     still_open: u64,
+    passed_over: Vec<String>,
 }
 
 impl Inputs {
@@ -52,7 +58,13 @@ impl Inputs {
 
     /// As [`new`](Self::new), with a list's URLs reached by `storage`.
     pub fn with_storage(base: Option<Location>, storage: &Storage) -> Self {
-        Self { base, storage: storage.clone(), by_name: BTreeMap::new(), still_open: 0 }
+        Self {
+            base,
+            storage: storage.clone(),
+            by_name: BTreeMap::new(),
+            still_open: 0,
+            passed_over: Vec::new(),
+        }
     }
 
     /// Adds a file or an object, or the archives in a folder or under a prefix on S3. All but an
@@ -61,7 +73,11 @@ impl Inputs {
         let Some(path) = location.path() else { return self.add_url(location) };
         match path.metadata() {
             Ok(found) if found.is_dir() => match self.search(path, location.storage())? {
-                0 => Err(Error::Usage(format!("{location}: no archives in this folder"))),
+                0 => {
+                    let other = self.passed_over.last().map(|it| format!("; {it}"));
+                    let other = other.unwrap_or_default();
+                    Err(Error::Usage(format!("{location}: no archives in this folder{other}")))
+                }
                 _ => Ok(()),
             },
             Err(error) if error.kind() != io::ErrorKind::PermissionDenied => {
@@ -102,13 +118,32 @@ impl Inputs {
         self.still_open
     }
 
-    /// The inputs, sorted by name.
+    /// A message for each file that a search did not take, though its name has an archive's in it.
+    pub fn passed_over(&self) -> &[String] {
+        &self.passed_over
+    }
+
+    pub(crate) fn base(&self) -> Option<&Location> {
+        self.base.as_ref()
+    }
+
+    /// The inputs, sorted by name. A file that several names lead to has its own, or else the first.
     pub fn into_vec(self) -> Vec<Input> {
         let urls = self.by_name.values().filter(|location| location.path().is_none());
         if urls.clone().nth(MOST_FORESEEN).is_none() {
             Location::foresee(urls);
         }
-        self.by_name.into_iter().map(|(name, location)| Input { name, location }).collect()
+        let placed = |(name, location): (Arc<str>, Location)| {
+            let is_link = location.path().is_some_and(Path::is_symlink);
+            (is_link, location.place(), Input { name, location })
+        };
+        let mut all = Vec::from_iter(self.by_name.into_iter().map(placed));
+        all.sort_by_key(|it| it.0);
+        let mut places = HashSet::new();
+        let first = |(_, place, input)| places.insert(place).then_some(input);
+        let mut inputs: Vec<Input> = all.into_iter().filter_map(first).collect();
+        inputs.sort_by(|a, b| a.name.cmp(&b.name));
+        inputs
     }
 
     fn add_url(&mut self, location: Location) -> Result<()> {
@@ -134,10 +169,10 @@ impl Inputs {
     fn insert(&mut self, location: Location) -> Result<()> {
         let name = location.name(self.base.as_ref());
         match self.by_name.insert(name.as_str().into(), location.clone()) {
-            Some(other) if other != location => {
+            Some(other) if other != location && other.place() != location.place() => {
                 Err(Error::Usage(match other.to_string() == location.to_string() {
                     true => format!(
-                        "{location}: two URLs differ only in their user or query, which a name leaves out"
+                        "{location}: two URLs differ only in their query, which a name leaves out"
                     ),
                     false => format!("{other} and {location} would both be named {name}"),
                 }))
@@ -202,6 +237,9 @@ impl Inputs {
     /// Takes what a search came upon, and says whether it is an archive.
     fn consider(&mut self, name: &str, location: Location) -> Result<bool> {
         if !is_archive_name(name) {
+            let advice = "looks like an archive, and is passed over; unpack it, or name it";
+            self.passed_over
+                .extend(list::is_lookalike(name).then(|| format!("{location} {advice}")));
             return Ok(false);
         } else if name.to_ascii_lowercase().ends_with(".open") {
             self.still_open += 1;

@@ -2,9 +2,11 @@
 
 mod cdx;
 mod line;
+mod names;
 
 pub(crate) use line::Entry;
-pub use line::is_archive_name;
+pub use names::is_archive_name;
+pub(crate) use names::is_lookalike;
 
 use flate2::read::MultiGzDecoder;
 use std::io::{self, BufReader, Cursor, Read};

@@ -2,8 +2,10 @@
 
 mod io;
 mod names;
+mod place;
 mod text;
 
+pub(crate) use place::place_of;
 pub(crate) use text::{REDACTED, text};
 
 use crate::{

@@ -2,7 +2,7 @@
 
 use crate::{
     Error, Result, period,
-    spreadsheet::{TableRow, read_table},
+    spreadsheet::{self, TableRow},
 };
 use serde::{Deserialize, Serialize};
 use std::{
@@ -34,6 +34,7 @@ pub struct Overrides {
 #[derive(Debug, Default)]
 struct Table {
     file: String,
+    text: String,
     rules: Vec<Rule>,
     /// By [`Rule::key`], with the shortest periods first.
     by_key: HashMap<String, Vec<usize>>,
@@ -62,8 +63,14 @@ impl Overrides {
     /// Reads a table with the columns `url` and `charset`, and perhaps `from` and `to`. A fault is
     /// an [`Error::Usage`] that names its line.
     pub fn read(path: &Path) -> Result<Self> {
-        let mut table = Table { file: path.display().to_string(), ..Table::default() };
-        for row in read_table(path, COLUMNS, 2)? {
+        Self::parse(&path.display().to_string(), &spreadsheet::read_text(path)?)
+    }
+
+    /// The same for the text of a file.
+    pub fn parse(file: &str, text: &str) -> Result<Self> {
+        let mut table = Table { file: file.into(), text: text.into(), ..Table::default() };
+        let rows = spreadsheet::parse(text, COLUMNS, 2);
+        for row in rows.map_err(|cause| Error::Usage(format!("{file}: {cause}")))? {
             let line = row.line;
             let added = Rule::of(row).and_then(|rule| table.add(rule));
             added.map_err(|cause| Error::Usage(format!("{}: line {line}: {cause}", table.file)))?;
@@ -75,6 +82,16 @@ impl Overrides {
         let hash =
             (!rules.is_empty()).then(|| format!("{:016x}", XxHash3_64::oneshot(rules.as_bytes())));
         Ok(Self { hash: hash.unwrap_or_default(), table: table.into() })
+    }
+
+    /// The name that the rules were read under.
+    pub fn file(&self) -> &str {
+        &self.table.file
+    }
+
+    /// The table as it was read. Empty where only the hash is known.
+    pub fn text(&self) -> &str {
+        &self.table.text
     }
 
     /// Whether there is no rule.

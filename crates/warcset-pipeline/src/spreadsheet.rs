@@ -27,17 +27,21 @@ pub fn read_table<const N: usize>(
     columns: [&[&str]; N],
     required: usize,
 ) -> Result<Vec<TableRow<N>>> {
+    let rows = parse(&read_text(path)?, columns, required);
+    rows.map_err(|cause| Error::Usage(format!("{}: {cause}", path.display())))
+}
+
+pub(crate) fn read_text(path: &Path) -> Result<String> {
     let fault = |cause: String| Error::Usage(format!("{}: {cause}", path.display()));
     let mut bytes = Vec::new();
     let read = File::open(path).and_then(|file| file.take(LARGEST).read_to_end(&mut bytes));
     if read.map_err(|error| fault(error.to_string()))? as u64 == LARGEST {
         return Err(fault("the table is over 1 GiB".into()));
     }
-    let text = encoding_rs::UTF_8.decode(&bytes).0.replace("\r\n", "\n").replace('\r', "\n");
-    parse(&text, columns, required).map_err(fault)
+    Ok(encoding_rs::UTF_8.decode(&bytes).0.replace("\r\n", "\n").replace('\r', "\n"))
 }
 
-fn parse<const N: usize>(
+pub(crate) fn parse<const N: usize>(
     text: &str,
     columns: [&[&str]; N],
     required: usize,

@@ -123,11 +123,13 @@ impl<W: Write + Send> Encoder<W> {
         group.close().map(drop)
     }
 
-    /// Writes the footer.
-    pub fn finish(&mut self, metadata: Vec<KeyValue>) -> Result<&mut W> {
-        self.end_group()?;
+    pub fn output(&mut self) -> &mut W {
+        self.file.inner_mut()
+    }
+
+    /// Writes the footer, after the last row group has ended.
+    pub fn finish(&mut self, metadata: Vec<KeyValue>) -> Result<()> {
         metadata.into_iter().for_each(|pair| self.file.append_key_value_metadata(pair));
-        self.file.finish()?;
-        Ok(self.file.inner_mut())
+        self.file.finish().map(drop)
     }
 }

@@ -4,12 +4,14 @@
 mod batch;
 mod buffer;
 mod cell;
+mod checksum;
 mod encoder;
 mod layout;
 mod pages;
 mod reader;
 mod row;
 mod selection;
+mod source;
 mod stats;
 mod tables;
 mod writer;
@@ -35,7 +37,7 @@ pub use {
 
 /// In `inputs` and in every file's footer. Columns are only ever added, so any version's tables
 /// can be read by any later one.
-pub const SCHEMA_VERSION: i32 = 2;
+pub const SCHEMA_VERSION: i32 = 3;
 
 /// The footer's keys.
 const VERSION_KEY: &str = "schema_version";

@@ -1,7 +1,11 @@
 //! Parquet to rows, a batch at a time.
 
-use crate::{LARGEST_ROW_KEY, Row, Selection, VERSION_KEY, io_error};
-use bytes::Bytes;
+use crate::{
+    LARGEST_ROW_KEY, Row, Selection, VERSION_KEY,
+    checksum::{self, BLOCKS_KEY},
+    io_error,
+    source::Source,
+};
 use parquet::{
     arrow::{
         ProjectionMask,
@@ -10,78 +14,16 @@ use parquet::{
             ParquetRecordBatchReaderBuilder,
         },
     },
-    errors::{ParquetError, Result},
-    file::{
-        metadata::ParquetStatisticsPolicy,
-        reader::{ChunkReader, Length},
-    },
+    file::{metadata::ParquetStatisticsPolicy, reader::Length},
 };
-use std::{
-    fs::File,
-    io::{self, BufReader, Read},
-    os::unix::fs::FileExt,
-    sync::Arc,
-};
+use std::{fs::File, io};
 
+/// Files of earlier versions have no checksums.
+const FIRST_CHECKSUMMED: i32 = 3;
 /// A batch costs a call for each column, against 1.3 KB for each row of `records` that is held.
 const BATCH_ROWS: usize = 256;
 /// What a batch's strings may take, unless one row has more.
 const BATCH_BYTES: usize = 1 << 20;
-/// A smaller file is read at once, as each page of each column would cost two system calls.
-const SMALL_FILE: u64 = 64 << 10;
-/// Parquet streams only page headers, which are shorter than this.
-const HEADER_BYTES: usize = 256;
-
-/// A file that is read by position, so that its readers do not disturb each other.
-#[derive(Clone)]
-enum Source {
-    Small(Bytes),
-    Large(Arc<File>, u64),
-}
-
-impl Length for Source {
-    fn len(&self) -> u64 {
-        match self {
-            Self::Small(bytes) => bytes.len() as u64,
-            Self::Large(_, size) => *size,
-        }
-    }
-}
-
-impl ChunkReader for Source {
-    type T = BufReader<Cursor>;
-
-    fn get_read(&self, start: u64) -> Result<Self::T> {
-        Ok(BufReader::with_capacity(HEADER_BYTES, Cursor(self.clone(), start)))
-    }
-
-    fn get_bytes(&self, start: u64, length: usize) -> Result<Bytes> {
-        match self {
-            _ if start.saturating_add(length as u64) > self.len() => {
-                Err(ParquetError::EOF("the file is cut short".into()))
-            }
-            Self::Small(bytes) => Ok(bytes.slice(start as usize..start as usize + length)),
-            Self::Large(file, _) => {
-                let mut bytes = vec![0; length];
-                file.read_exact_at(&mut bytes, start)?;
-                Ok(bytes.into())
-            }
-        }
-    }
-}
-
-struct Cursor(Source, u64);
-
-impl Read for Cursor {
-    fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
-        let count = match &self.0 {
-            Source::Small(bytes) => bytes.get(self.1 as usize..).unwrap_or_default().read(buffer),
-            Source::Large(file, _) => file.read_at(buffer, self.1),
-        }?;
-        self.1 += count as u64;
-        Ok(count)
-    }
-}
 
 /// An open file whose footer has been read.
 #[derive(Clone)]
@@ -91,18 +33,38 @@ pub struct Footer {
 }
 
 impl Footer {
-    /// Fails with [`io::ErrorKind::InvalidData`] if the file is cut or is not Parquet.
+    /// Fails with [`io::ErrorKind::InvalidData`] if the file is cut or is not Parquet, or its
+    /// footer has changed. A change elsewhere is an error when that part is read.
     pub fn read(file: File) -> io::Result<Self> {
-        let size = file.metadata()?.len();
-        let mut source = Source::Large(file.into(), size);
-        if size < SMALL_FILE {
-            source = Source::Small(source.get_bytes(0, size as usize).map_err(io_error)?);
-        }
+        let source = Source::open(file)?;
+        let blocks = source.check_tail()?;
         let options = ArrowReaderOptions::new()
             .with_skip_arrow_metadata(true)
             .with_size_stats_policy(ParquetStatisticsPolicy::SkipAll);
         let metadata = ArrowReaderMetadata::load(&source, options).map_err(io_error)?;
-        Ok(Self { source, metadata })
+        let footer = Self { source, metadata };
+        match (blocks, footer.get(BLOCKS_KEY)) {
+            (Some(count), checksums) => {
+                let source =
+                    footer.source.clone().with_blocks(count, checksums.unwrap_or_default());
+                Ok(Self { source, ..footer })
+            }
+            (None, None) if !footer.has_checksums() => Ok(footer),
+            (None, _) => Err(checksum::mismatch()),
+        }
+    }
+
+    /// Whether a changed bit would be noticed.
+    pub fn has_checksums(&self) -> bool {
+        self.schema_version() >= Some(FIRST_CHECKSUMMED)
+    }
+
+    /// Checks every byte or, in a file without checksums, that every row can be read.
+    pub fn verify<R: Row>(&self) -> io::Result<()> {
+        match self.has_checksums() {
+            true => self.source.check(0, self.bytes()),
+            false => self.rows::<R>()?.try_for_each(|row| row.map(drop)),
+        }
     }
 
     /// The file's size.

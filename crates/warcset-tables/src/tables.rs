@@ -241,7 +241,9 @@ table! {
         finished_at: Timestamp,
         /// How long it took.
         seconds: f64,
-        /// The absolute path or URL that was read, without any secret. `prune` looks there.
+        /// The absolute path or URL that was read, without links or any secret. `prune` looks there.
         location: Option<Text>,
+        /// What the input holds: a hash of its first capture, and one of all. Null without captures.
+        digest: Option<Text>,
     }
 }

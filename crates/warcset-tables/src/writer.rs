@@ -4,6 +4,7 @@ use crate::{
     LARGEST_ROW_KEY, Layout, Row, SCHEMA_VERSION, VERSION_KEY,
     batch::{check_size, schema_of},
     buffer::Buffers,
+    checksum::Checksummed,
     encoder::Encoder,
     io_error, layout,
 };
@@ -17,19 +18,6 @@ const BATCH_ROWS: usize = 2048;
 const BATCH_BYTES: usize = 8 << 20;
 /// A file with less than this takes a block or two on disk, compressed or not.
 const TINY_BYTES: usize = 4 << 10;
-
-/// An output that can be taken back. Parquet's own `into_inner` turns a full disk into a string.
-struct Lent<W>(Option<W>);
-
-impl<W: io::Write> io::Write for Lent<W> {
-    fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
-        self.0.as_mut().ok_or(io::ErrorKind::NotConnected)?.write(bytes)
-    }
-
-    fn flush(&mut self) -> io::Result<()> {
-        self.0.as_mut().map_or(Ok(()), W::flush)
-    }
-}
 
 /// Writes one Parquet file in bounded memory. On a thread of a rayon pool it lets idle threads
 /// encode too, and the bytes are the same either way.
@@ -45,7 +33,7 @@ pub struct Writer<R, W: io::Write + Send> {
     metadata: Vec<KeyValue>,
     /// Until the first batch shows whether the file is tiny.
     output: Option<W>,
-    encoder: Option<Encoder<Lent<W>>>,
+    encoder: Option<Encoder<Checksummed<W>>>,
 }
 
 impl<R: Row, W: io::Write + Send> Writer<R, W> {
@@ -110,7 +98,7 @@ impl<R: Row, W: io::Write + Send> Writer<R, W> {
         if let Some(output) = self.output.take() {
             let is_tiny = is_last && bytes + rows * R::COLUMNS.len() < TINY_BYTES;
             let schema = schema_of::<R>(&arrays);
-            let encoder = Encoder::new(Lent(Some(output)), schema, self.layout, is_tiny);
+            let encoder = Encoder::new(Checksummed::new(output), schema, self.layout, is_tiny);
             self.encoder = Some(encoder.map_err(io_error)?);
         }
         let encoder = self.encoder.as_mut().ok_or(io::ErrorKind::NotConnected)?;
@@ -130,7 +118,9 @@ impl<R: Row, W: io::Write + Send> Writer<R, W> {
         self.encode_batch(true)?;
         self.annotate(LARGEST_ROW_KEY, self.largest_row.to_string());
         let mut encoder = self.encoder.ok_or(io::ErrorKind::NotConnected)?;
-        let output = encoder.finish(self.metadata).map_err(io_error)?;
-        output.0.take().ok_or(io::ErrorKind::NotConnected.into())
+        encoder.end_group().map_err(io_error)?;
+        self.metadata.extend(encoder.output().end_blocks());
+        encoder.finish(self.metadata).map_err(io_error)?;
+        encoder.output().finish()
     }
 }

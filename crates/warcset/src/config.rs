@@ -135,7 +135,6 @@ fn values(command: &Command, arg: &Arg, value: &Value) -> Result<Vec<String>, St
     };
     match value {
         Value::Boolean(true) if may_be_bare => Ok(bare_value(command, arg)),
-        Value::Boolean(false) if may_be_bare => Ok(Vec::new()),
         Value::Array(values) if matches!(arg.get_action(), ArgAction::Append) => {
             values.iter().map(text).collect()
         }
@@ -228,7 +227,7 @@ mod tests {
     fn a_flag_with_an_optional_value_is_a_switch_or_a_string() {
         for (file, flags, form) in [
             ("text = true", "", Some("full")),
-            ("text = false", "", None),
+            ("text = false", "", Some("false")),
             ("text = 'visible'", "", Some("visible")),
             ("text = 'visible'", "--text", Some("full")),
             ("text = true", "--repair", Some("full")),

@@ -44,16 +44,11 @@ impl ScanArgs {
 
     /// Finds the inputs.
     pub fn inputs(&self) -> warcset_pipeline::Result<Inputs> {
-        self.0.inputs.find().map_err(|error| {
-            error
-                .downcast()
-                .unwrap_or_else(|other| warcset_pipeline::Error::Usage(other.to_string()))
-        })
+        self.0.inputs.find()
     }
 
     /// Scans, on the current rayon pool.
     pub fn scan(&self, observer: &dyn Observer) -> warcset_pipeline::Result<ScanReport> {
-        let output = self.0.inputs.location(&self.0.output)?;
-        warcset_pipeline::scan(self.inputs()?, output, &self.settings(), self.0.redo(), observer)
+        self.0.scan(observer)
     }
 }

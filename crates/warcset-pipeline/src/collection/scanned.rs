@@ -38,14 +38,6 @@ impl Whereabouts {
         all
     }
 
-    /// Whether nothing is where the input was scanned.
-    pub fn has_vanished(&self, input: &InputRow) -> bool {
-        let scanned = Self { base: None, ..self.clone() }.candidates(input);
-        scanned
-            .iter()
-            .all(|it| it.stat().is_err_and(|error| error.kind() == io::ErrorKind::NotFound))
-    }
-
     pub fn open(&self, input: &InputRow) -> Result<Archive> {
         let (settings, mut failure) = (settings_of(input), None);
         for location in self.candidates(input) {

@@ -2,7 +2,7 @@
 
 use super::scanned::{Whereabouts, is_record_of, member_of, part_of, settings_of};
 use crate::{
-    Error, Location, Output, Position, Result, Settings,
+    Error, Location, Output, Position, Result, Settings, Status,
     reread::{Reread, changed},
 };
 use std::{collections::BTreeMap, path::Path, sync::Arc};
@@ -19,6 +19,7 @@ pub struct Collection {
 impl Collection {
     /// Archives will be sought under `base`, and then where they were scanned.
     pub fn open(tables: Output, base: Option<Location>) -> Result<Self> {
+        tables.check_whole()?;
         let mut inputs = BTreeMap::new();
         for stem in tables.stems()? {
             for input in tables.read::<InputRow>(&stem)? {
@@ -26,6 +27,14 @@ impl Collection {
                 inputs.insert(input.warc_filename.clone(), input);
             }
         }
+        // What is made from no archive would replace what was made from some.
+        if inputs.values().all(|input| input.status == Status::Failed.name()) {
+            return Err(Error::Usage(format!("{}: no input has been read", tables.location())));
+        }
+        let base = match base {
+            None if tables.is_merged()? => tables.recall()?.base,
+            given => given,
+        };
         let whereabouts = Whereabouts { base, storage: tables.location().storage().clone() };
         Ok(Self { tables, inputs, whereabouts })
     }

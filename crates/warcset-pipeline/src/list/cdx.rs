@@ -1,6 +1,9 @@
 //! The archive files that a CDX or CDXJ index names. Nothing else is taken from it.
 
-use super::line::{Entry, error, is_archive_name, is_web_url};
+use super::{
+    line::{Entry, error, is_web_url},
+    names::is_archive_name,
+};
 use serde::Deserialize;
 use std::{
     borrow::Cow,

@@ -1,20 +1,15 @@
-//! A plain list, each of whose lines must be one path or one URL.
+//! A list has one path or URL on each line. With a header it is a table, with them in one column.
 
+use super::names::is_archive_name;
+use crate::spreadsheet::{self, TableRow};
 use std::{fmt::Display, io};
 
-const FORMATS: [&str; 5] = ["warc", "arc", "wacz", "wet", "wat"];
-const WRAPPERS: [&str; 4] = [".open", ".bad", ".gz", ".zst"];
+/// The names of a table's column of inputs, the preferred first.
+const COLUMN: &str = "warc_filename location path paths file_path warc_path s3_path filename \
+    filenames file_name file files warc_file warc_files archive archives warc warcs input inputs \
+    key s3_key s3_uri s3_url warc_url url urls uri name";
 /// What stands between the cells of a table.
 const SEPARATORS: [char; 4] = [' ', ',', ';', '|'];
-/// Words of a column's header, as spreadsheets and DuckDB write one above the entries.
-const HEADER_WORDS: [&str; 12] = [
-    "archive", "file", "filename", "input", "key", "location", "name", "path", "s3", "uri", "url",
-    "warc",
-];
-/// In lines. Further down, a word such as `archive` is taken for a folder.
-const LONGEST_TITLE: usize = 3;
-/// The hexadecimal digits of an MD5, the shortest digest that manifests use.
-const SHORTEST_DIGEST: usize = 32;
 
 /// A path or a URL, as a list has it.
 #[derive(Debug, PartialEq, Eq)]
@@ -29,99 +24,79 @@ pub(super) fn error(line: usize, cause: impl Display) -> io::Error {
     io::Error::other(format!("line {line}: {cause}"))
 }
 
-/// Whether a folder search takes a file of this name, in any letter case, for an archive.
-#[doc(hidden)]
-pub fn is_archive_name(name: &str) -> bool {
-    let strip = |name: &'_ str, suffix: &str| {
-        let at = name.len().checked_sub(suffix.len())?;
-        name.get(at..)?.eq_ignore_ascii_case(suffix).then_some(at)
-    };
-    let bare = (WRAPPERS.iter())
-        .fold(name, |name, wrapper| strip(name, wrapper).map_or(name, |at| &name[..at]));
-    FORMATS.iter().any(|format| strip(bare, format).is_some_and(|at| bare[..at].ends_with('.')))
-}
-
 pub(super) fn is_web_url(text: &str) -> bool {
-    ["http://", "https://"].iter().any(|scheme| starts_with(text, scheme))
+    let starts_with =
+        |start: &str| text.get(..start.len()).is_some_and(|own| own.eq_ignore_ascii_case(start));
+    starts_with("http://") || starts_with("https://")
 }
 
-fn starts_with(text: &str, start: &str) -> bool {
-    text.get(..start.len()).is_some_and(|own| own.eq_ignore_ascii_case(start))
-}
-
-/// Less blank lines, `#` comments, and the title, header, quotes and empty cells of a spreadsheet.
 pub(super) fn entries(text: &str, exists: impl Fn(&str) -> bool) -> io::Result<Vec<Entry>> {
-    let mut entries = Vec::new();
-    for (line, text) in (1..).zip(text.lines().flat_map(|line| line.split('\r'))) {
-        let text = unquote(text);
-        if text.is_empty() || text.starts_with("```") {
-            continue;
+    let text = text.replace("\r\n", "\n").replace('\r', "\n");
+    let lines = Vec::from_iter(text.lines());
+    let entries = match table(&text, &lines, &exists) {
+        Some(rows) => rows.into_iter().map(|row| entry(row, &lines)).collect::<io::Result<_>>()?,
+        None => {
+            let entry = |(line, text): (usize, &str)| Some(Entry { line, text: cell(text)? });
+            Vec::from_iter((1..).zip(lines).filter_map(entry))
         }
-        // What stands above a header is a title, unless it could be an input.
-        let is_prose =
-            |text: &str| !is_archive_name(text) && !text.contains("://") && !exists(text);
-        if entries.len() <= LONGEST_TITLE
-            && is_header(&text)
-            && is_prose(&text)
-            && entries.iter().all(|above: &Entry| is_prose(&above.text))
-        {
-            entries.clear();
-            continue;
-        }
-        match flaw(&text) {
-            Some(flaw) if !exists(&text) => {
-                return Err(error(line, format_args!("not one path or one URL: {flaw}")));
-            }
-            _ => entries.push(Entry { line, text }),
-        }
+    };
+    match entries.iter().find(|entry| is_ambiguous(&entry.text) && !exists(&entry.text)) {
+        Some(entry) => Err(error(
+            entry.line,
+            "not one path or one URL; give a table a header with `path`, and write a space in a URL as %20",
+        )),
+        None => Ok(entries),
     }
-    Ok(entries)
 }
 
-fn unquote(line: &str) -> String {
+/// The rows below a header. What stands above them is left out, so none of it may be an input.
+fn table(text: &str, lines: &[&str], exists: impl Fn(&str) -> bool) -> Option<Vec<TableRow<1>>> {
+    let has_input = |line: String| {
+        let mut cells = line.split(SEPARATORS).flat_map(|cells| cells.split(['\t', '"']));
+        exists(&line) || line.contains("://") || cells.any(is_archive_name)
+    };
+    // One name at a time, as the reader takes any row with a wanted name for another header.
+    COLUMN.split(' ').filter_map(|name| spreadsheet::parse(text, [&[name]], 1).ok()).find(|rows| {
+        let above = rows.first().map_or(lines.len(), |row| row.line - 1);
+        !lines.iter().take(above).filter_map(|line| cell(line)).any(has_input)
+    })
+}
+
+fn entry(TableRow { line, cells: [text], .. }: TableRow<1>, lines: &[&str]) -> io::Result<Entry> {
+    let text = text.ok_or_else(|| error(line, "this row names no input"))?;
+    // Beside other columns, a URL may be that of a captured page, which must not be asked for.
+    let is_page = is_web_url(&text) && !is_archive_name(text.split('?').next().unwrap_or(&text));
+    match is_page && lines.get(line - 1).and_then(|whole| cell(whole)).as_ref() != Some(&text) {
+        true => Err(error(line, "this URL may be a page's; list the archives alone")),
+        false => Ok(Entry { line, text }),
+    }
+}
+
+/// A line less the quotes and empty cells that a spreadsheet adds. `None` if it is blank or a comment.
+fn cell(line: &str) -> Option<String> {
     let cell =
         line.trim_matches(|c: char| c.is_whitespace() || matches!(c, ',' | ';' | '\u{FEFF}'));
     match cell.strip_prefix('"').and_then(|rest| rest.strip_suffix('"')) {
-        _ if cell.starts_with('#') => String::new(),
-        // A quote that is not doubled ends a cell, so there are several.
-        Some(quoted) if !quoted.replace("\"\"", "").contains('"') => quoted.replace("\"\"", "\""),
-        _ => cell.to_owned(),
+        _ if cell.is_empty() || cell.starts_with('#') => None,
+        Some(quoted) if !quoted.replace("\"\"", "").contains('"') => {
+            Some(quoted.replace("\"\"", "\""))
+        }
+        _ => Some(cell.to_owned()),
     }
 }
 
-fn is_header(text: &str) -> bool {
-    let text = text.to_ascii_lowercase();
-    text == "sep="
-        || text
-            .split([' ', '_', '-'])
-            .all(|word| HEADER_WORDS.contains(&word.trim_end_matches('s')))
-}
-
-fn flaw(text: &str) -> Option<&'static str> {
-    let before_query = text.split('?').next().unwrap_or(text);
-    let cells = || before_query.split(SEPARATORS).map(|cell| cell.trim_matches('"'));
-    let is_url = |cell: &str| is_web_url(cell) || starts_with(cell, "s3://");
-    let is_digest = |cell: &str| {
-        cell.len() >= SHORTEST_DIGEST && cell.bytes().all(|byte| byte.is_ascii_hexdigit())
+/// Whether it could be several things. With separators in it, it must end in an archive's name or a
+/// slash, and hold no other input and no gap.
+fn is_ambiguous(text: &str) -> bool {
+    let path = text.split('?').next().unwrap_or(text);
+    let cells = || path.split(SEPARATORS);
+    let is_one = || {
+        (is_archive_name(path) || path.ends_with('/'))
+            && !path.contains("  ")
+            && !cells().rev().skip(1).any(is_archive_name)
+            && !cells().skip(1).any(|cell| cell.contains("://"))
     };
-    if text.contains(char::is_control) {
-        Some("it has a tab or another control character")
-    } else if cells().skip(1).any(is_url)
-        || cells().rev().skip(1).any(is_archive_name)
-        || text.starts_with('"')
-    {
-        Some("it has several columns; keep only the archives'")
-    } else if text.split_once(' ').is_some_and(|(first, _)| is_digest(first)) {
-        Some("it starts with a checksum; keep only the names")
-    } else if is_web_url(text) && text.contains(char::is_whitespace) {
-        Some("something follows the URL, or a space in it is not written %20")
-    } else if text.starts_with(['<', '{'])
-        || text == "["
-        || text.starts_with("[\"")
-        || text.starts_with("[[")
-    {
-        Some("it looks like HTML or JSON")
-    } else {
-        None
-    }
+    text.contains(|c: char| c.is_control() || c == '"')
+        || (is_web_url(text) && text.contains(char::is_whitespace))
+        || (path.contains(SEPARATORS) && !is_one())
 }

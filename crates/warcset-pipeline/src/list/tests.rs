@@ -95,3 +95,17 @@ fn a_damaged_index_never_gives_a_captured_url() {
         }
     }
 }
+
+#[test]
+fn a_table_gives_its_column_of_inputs_and_hides_no_input_as_a_title() {
+    let table =
+        "Crawls\r\nsize;Path;url\r\n1;\"a; b.warc\";http://a.example/\r\n;;\r\n2;c.warc;\r\n";
+    assert_eq!(read(table).unwrap(), ["a; b.warc", "c.warc"]);
+    assert_eq!(read("a.warc\nfiles\nb.warc").unwrap(), ["a.warc", "files", "b.warc"]);
+    assert_eq!(read("url,format\na.warc,warc\nb.arc,arc").unwrap(), ["a.warc", "b.arc"]);
+    assert!(read("path,size\na.warc,1\n,2").unwrap_err().starts_with("line 3: this row"));
+    assert!(
+        read("url,charset\nhttp://a.example/,UTF-8").unwrap_err().starts_with("line 2: this URL")
+    );
+    assert_eq!(read("url\nhttp://a.example/get?id=1").unwrap(), ["http://a.example/get?id=1"]);
+}

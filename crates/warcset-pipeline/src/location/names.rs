@@ -1,10 +1,7 @@
 //! From a location to its name in the tables, and back.
 
-use super::{
-    Location, Target,
-    text::{REDACTED, text},
-};
-use crate::{error::Result, remote::Storage};
+use super::{Location, Target, text::text};
+use crate::{error::Result, list::is_archive_name, remote::Storage};
 use std::{
     ffi::{OsStr, OsString},
     fmt,
@@ -17,6 +14,15 @@ fn decoded(name: &OsStr) -> PathBuf {
     OsString::from_vec(percent_encoding::percent_decode(name.as_encoded_bytes()).collect()).into()
 }
 
+/// What follows `base` in `path`, also if only one of them is written as absolute.
+fn under(path: &Path, base: &Path) -> Option<PathBuf> {
+    let absolute = |path| std::path::absolute(path).ok();
+    match path.strip_prefix(base) {
+        Ok(rest) => Some(rest.into()),
+        Err(_) => Some(absolute(path)?.strip_prefix(absolute(base)?).ok()?.into()),
+    }
+}
+
 impl Location {
     /// The location of a list's entry: joined to `base`, unless it is absolute or under it already.
     pub(crate) fn of_entry(entry: &OsStr, base: Option<&Self>, storage: &Storage) -> Result<Self> {
@@ -24,6 +30,11 @@ impl Location {
         let (Some(base), Target::Local(path)) = (base, &own.target) else { return Ok(own) };
         match &base.target {
             Target::Local(base) if path.starts_with(base) => Ok(own),
+            Target::Local(base)
+                if !base.join(path).exists() && path.exists() && under(path, base).is_some() =>
+            {
+                Ok(own)
+            }
             Target::Local(base) => Ok(Self::local(base.join(path), storage)),
             // As written, since tidying would spoil a query and a prefix's last slash.
             Target::Remote(_) => {
@@ -32,11 +43,23 @@ impl Location {
         }
     }
 
+    /// Its `warc_filename`. Where only a query says which archive a URL gives, a hash of it follows.
     pub(crate) fn name(&self, base: Option<&Self>) -> String {
+        let name = self.relative_to(base);
+        let is_telling = |hash: &String| {
+            !is_archive_name(&name) && base.and_then(Self::query_hash).as_ref() != Some(hash)
+        };
+        match self.query_hash().filter(is_telling) {
+            Some(hash) => format!("{name}~{hash}"),
+            None => name,
+        }
+    }
+
+    fn relative_to(&self, base: Option<&Self>) -> String {
         match &self.target {
             Target::Local(own) => {
-                let relative = base.and_then(|base| own.strip_prefix(base.path()?).ok());
-                let name = relative.filter(|rest| !rest.as_os_str().is_empty()).unwrap_or(own);
+                let relative = base.and_then(|base| under(own, base.path()?));
+                let name = relative.as_ref().filter(|it| !it.as_os_str().is_empty()).unwrap_or(own);
                 text(name.as_os_str().as_encoded_bytes())
             }
             Target::Remote(own) => {
@@ -68,17 +91,6 @@ impl Location {
         Ok(Self::local(candidates.find(|path| path.exists()).unwrap_or(joined), storage))
     }
 
-    /// The form that stays true from any working directory.
-    pub(crate) fn absolute(&self) -> String {
-        match &self.target {
-            Target::Local(own) => text(
-                std::path::absolute(own).as_ref().unwrap_or(own).as_os_str().as_encoded_bytes(),
-            ),
-            Target::Remote(own) if own.address().has_secret() => format!("{self}{REDACTED}"),
-            Target::Remote(_) => self.to_string(),
-        }
-    }
-
     /// Whether what [`absolute`](Self::absolute) gave is a folder that can be searched now. Only
     /// one that could not be is ever an input.
     pub(crate) fn is_readable_folder(absolute: &str) -> bool {
@@ -90,7 +102,7 @@ impl Location {
 
 impl fmt::Display for Location {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
-        let name = self.name(None);
+        let name = self.relative_to(None);
         f.write_str(if name.is_empty() { "." } else { &name })
     }
 }
@@ -126,8 +138,17 @@ mod tests {
     }
 
     #[test]
+    fn a_query_tells_urls_apart_and_a_signature_does_not() {
+        let at = |query: &str| Location::new(format!("https://h/get?{query}")).unwrap();
+        let (one, signed) = (at("id=SECRET"), at("X-Amz-Signature=1&id=SECRET&Expires=2"));
+        assert!(one.name(None) == signed.name(None) && signed.is_at(&one.absolute()));
+        assert!(one.name(None) != at("id=2").name(None) && !at("id=2").is_at(&one.absolute()));
+        assert!(!(one.name(None) + &one.absolute()).contains("SECRET"));
+    }
+
+    #[test]
     fn secrets_are_never_shown() {
-        let location = Location::new("https://SECRET:SECRET@h/a.warc?s=SECRET").unwrap();
+        let location = Location::new("https://SECRET:SECRET@h/a.warc?sig=SECRET").unwrap();
         assert_eq!(location.absolute(), "https://h/a.warc#redacted");
         assert!(!format!("{location} {location:?}").contains("SECRET"));
         for bad in [

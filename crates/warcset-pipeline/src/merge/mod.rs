@@ -5,7 +5,9 @@
 
 mod archives;
 mod catalog;
+mod choice;
 mod filter;
+mod losses;
 mod redecide;
 mod revisits;
 mod rows;
@@ -17,5 +19,6 @@ mod tables;
 mod texts;
 mod work;
 
-pub use catalog::Moved;
+pub use choice::Moved;
+pub use losses::Loss;
 pub use settings::{Merge, MergeSummary, Shard};

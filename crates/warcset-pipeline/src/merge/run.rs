@@ -2,7 +2,9 @@
 
 use super::{
     archives::Archives,
-    catalog::Catalog,
+    catalog::{Catalog, scans_of},
+    choice::{choose, odd_settings},
+    losses::{Loss, Losses, curated_inputs},
     redecide::{self, curated},
     revisits::Revisits,
     rows,
@@ -13,17 +15,16 @@ use super::{
     work::{Task, Work},
 };
 use crate::{
-    Error, LINKS_OVER_LIMIT, Output, Position, REVISIT_UNRESOLVED, Result, VERSION,
+    Error, LINKS_OVER_LIMIT, Memory, Output, Position, REVISIT_UNRESOLVED, Result, Settings,
+    VERSION,
     collection::{originals::is_revisit, scanned::Whereabouts},
     member::{Member, site_of},
+    output::INCOMPLETE,
 };
 use std::io;
 use twox_hash::XxHash3_64;
 use warcset_charset::Charset;
 use warcset_tables::{RecordRow, SCHEMA_VERSION, Selection, Text, table};
-
-/// In place of a merge's label, so that the next one tries its archives again.
-const INCOMPLETE: &str = "incomplete";
 
 /// What a row's part in its site, and as an original, turns on.
 const SURVEYED: &[&str] = &[
@@ -58,36 +59,62 @@ impl Merge {
     /// Merges the outputs of scans into `target`, on the current rayon pool. The scans are left as
     /// they are, and `target` changes at once or not at all.
     pub fn run(&self, scans: &[Output], target: &mut Output) -> Result<MergeSummary> {
-        let mut catalog = Catalog::of(scans)?;
+        let mut losses = Losses::new(&self.overrides);
+        let (catalog, moved) = choose(scans_of(scans)?, &mut losses)?;
         check_target(scans, target)?;
-        let (stem, label) = (self.shard.stem(), self.label(&catalog));
-        let is_alone = !target.stems()?.iter().any(|stem| self.shard.outdates(stem));
-        if !self.force && is_alone && target.label(&stem).as_deref() == Some(&label) {
-            return Ok(MergeSummary {
-                up_to_date: true,
-                inputs: catalog.inputs.len() as u64,
-                ..Default::default()
-            });
+        losses.against(target, &catalog, &moved, scans)?;
+        if self.overrides.is_empty()
+            && !self.has_no_rules_on_purpose
+            && target.remembered()?.is_none()
+        {
+            let by_merge = curated_inputs(target)?.into_iter().filter(|(_, by_scan)| !by_scan);
+            by_merge.for_each(|(name, _)| losses.add(Loss::Decisions, &name));
         }
-        target.prepare()?;
+        losses.check(&self.drop, target)?;
+
+        // This also finishes what a killed merge has left.
+        target.prepare_as_is()?;
+        let settings = Settings { overrides: self.overrides.clone(), ..Settings::default() };
+        let memory = Memory { base: self.base.clone(), settings };
+        let (stem, mut label) = (self.shard.stem(), self.label(&catalog));
+        let inputs = catalog.inputs.len() as u64;
+        if !self.force && self.is_up_to_date(target, &label)? {
+            target.remember(&memory)?;
+            return Ok(MergeSummary { up_to_date: true, inputs, ..Default::default() });
+        }
         let storage = target.location().storage().clone();
-        let whereabouts = Whereabouts { base: self.base.clone(), storage };
-        let moved = catalog.drop_moved(&whereabouts)?;
-        let mut archives = Archives::new(&catalog, whereabouts);
-        let mut tables = Tables::new(target, &catalog, &self.budget(target))?;
+        let mut archives =
+            Archives::new(&catalog, Whereabouts { base: self.base.clone(), storage });
+        let mut tables = Tables::new(target, &catalog, &self.overrides, &self.budget(target))?;
         self.decide(&catalog, &mut archives, &mut tables, target)?;
+        if !tables.undecided.is_empty() {
+            let names = tables.undecided.iter().map(|&input| &*catalog.input(input).warc_filename);
+            losses.add_undecided(target, &names.collect())?;
+            losses.check(&self.drop, target)?;
+        }
 
         let (files, summary) = tables.finish(&catalog, self.shard)?;
-        let label = if summary.unreachable_rows > 0 { INCOMPLETE } else { &label };
-        target.publish(&stem, files, label, |stem| self.shard.outdates(stem))?;
+        label.extend((summary.unreachable_rows > 0).then_some(INCOMPLETE));
+        // First, lest a kill should leave decisions without their rules.
+        target.remember(&memory)?;
         Ok(MergeSummary {
-            inputs: catalog.inputs.len() as u64,
+            waiting: !target.publish_shard(&stem, files, &label)?,
+            inputs,
             read_again: archives.records_read,
             unreachable: archives.unreachable(),
             unmatched_overrides: self.overrides.unmatched(),
+            odd_settings: odd_settings(&catalog),
             moved,
             ..summary
         })
+    }
+
+    /// On a disk that reads the shard's files. S3 keeps checksums of its own, and bills a download.
+    fn is_up_to_date(&self, target: &Output, label: &str) -> Result<bool> {
+        let stem = self.shard.stem();
+        Ok(!target.stems()?.iter().any(|stem| self.shard.outdates(stem))
+            && target.label(&stem).as_deref() == Some(label)
+            && (target.location().is_s3() || target.verify_stem(&stem)?.faults.is_empty()))
     }
 
     /// TMPDIR is often small or in memory, so the target's own disk comes first.

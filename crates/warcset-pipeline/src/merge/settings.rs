@@ -1,6 +1,6 @@
 //! What to merge, and what came of it.
 
-use super::catalog::Moved;
+use super::{choice::Moved, losses::Loss};
 use crate::{Location, Outcome, Output, Overrides};
 use serde::Serialize;
 use std::{fmt, str::FromStr};
@@ -14,6 +14,10 @@ pub struct Merge {
     pub base: Option<Location>,
     /// The curator's rules. Those of the scans stand where none of these matches.
     pub overrides: Overrides,
+    /// Whether having no rules was asked for. Otherwise that must not cost the target's decisions.
+    pub has_no_rules_on_purpose: bool,
+    /// What the merge may give up.
+    pub drop: Vec<Loss>,
     /// The sites to merge.
     pub shard: Shard,
     /// Whether to merge though nothing is new.
@@ -27,6 +31,8 @@ impl Default for Merge {
         Self {
             base: None,
             overrides: Overrides::default(),
+            has_no_rules_on_purpose: false,
+            drop: Vec::new(),
             shard: Shard::WHOLE,
             force: false,
             memory: 384 << 20,
@@ -111,4 +117,8 @@ pub struct MergeSummary {
     pub moved: Vec<Moved>,
     /// A message for each rule of the overrides that matched no capture.
     pub unmatched_overrides: Vec<String>,
+    /// A message for each group of inputs that was scanned with other settings than the rest.
+    pub odd_settings: Vec<String>,
+    /// Whether the shard waits for its fellows, as the target is a whole merge of another number.
+    pub waiting: bool,
 }

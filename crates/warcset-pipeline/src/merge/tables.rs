@@ -2,14 +2,19 @@
 
 use super::{
     catalog::{Catalog, RecordId},
+    redecide::curated,
     rows::has_flag,
     settings::{MergeSummary, Shard},
     sorter::{Budget, Sorter},
     texts::{Texts, has_text},
 };
-use crate::{ARCHIVE_UNREACHABLE, Output, Result, Status, member::site_of, output::Staged};
-use std::io;
+use crate::{
+    ARCHIVE_UNREACHABLE, Output, Overrides, Result, Status, collection::originals::is_revisit,
+    member::site_of, output::Staged,
+};
+use std::{collections::BTreeSet, io};
 use tempfile::NamedTempFile;
+use warcset_charset::Source;
 use warcset_tables::{
     InputRow, Layout, ProblemRow, RecordRow, SCHEMA_VERSION, Stats, StatsRow, TextRow, Writer,
 };
@@ -24,11 +29,19 @@ pub(super) struct Tables<'a> {
     stats_file: Writer<StatsRow, NamedTempFile>,
     /// `None` if no input has any.
     texts: Option<Texts>,
+    overrides: &'a Overrides,
+    /// The inputs in which a rule could not be applied, for want of the archive.
+    pub undecided: BTreeSet<u32>,
     pub summary: MergeSummary,
 }
 
 impl<'a> Tables<'a> {
-    pub fn new(output: &'a Output, catalog: &Catalog, budget: &Budget) -> Result<Self> {
+    pub fn new(
+        output: &'a Output,
+        catalog: &Catalog,
+        overrides: &'a Overrides,
+        budget: &Budget,
+    ) -> Result<Self> {
         let has_texts = catalog.iter().any(|(input, _)| has_text(catalog, input));
         Ok(Self {
             output,
@@ -36,13 +49,21 @@ impl<'a> Tables<'a> {
             stats: Stats::default(),
             stats_file: output.writer(Layout::default())?,
             texts: has_texts.then(|| Texts::new(&budget.divided_by(SHARES))),
+            overrides,
+            undecided: BTreeSet::new(),
             summary: MergeSummary::default(),
         })
     }
 
     pub fn add(&mut self, id: RecordId, row: &RecordRow) -> io::Result<()> {
         self.summary.captures += 1;
-        self.summary.unreachable_rows += u64::from(has_flag(row, ARCHIVE_UNREACHABLE.0));
+        if has_flag(row, ARCHIVE_UNREACHABLE.0) {
+            self.summary.unreachable_rows += 1;
+            let is_decided = row.charset_source.as_deref() == Some(Source::Override.name());
+            if !is_decided && !is_revisit(row) && curated(row, self.overrides).is_some() {
+                self.undecided.insert(id.part.input);
+            }
+        }
         self.stats.add(row);
         if self.stats.is_full() {
             self.write_stats()?;

@@ -4,19 +4,25 @@
 mod folder;
 mod inventory;
 mod manifest;
+mod memory;
 mod overlap;
 mod prefix;
 mod read;
+mod shards;
 mod snapshot;
 mod store;
 #[cfg(test)]
 mod tests;
 mod upgrade;
+mod verify;
 mod write;
 
+pub use memory::Memory;
 pub use read::Output;
 pub use snapshot::Snapshot;
+pub use verify::Verification;
 pub(crate) use {
     inventory::{Condition, Inventory},
+    shards::INCOMPLETE,
     store::{Commit, MOST_COMMITS, Staged},
 };

@@ -114,7 +114,7 @@ impl Prefix {
             let differs = old.contains_key(INPUTS)
                 && ![Some(new), Some(FAILED)].contains(&label(&old, INPUTS));
             if differs {
-                self.ask_for_retry(stem)?;
+                self.mark(RETRY, stem)?;
             }
             self.put_all(stem, &commit.files, new)?;
             if old.contains_key(TEXT) && !commit.has(TEXT) {
@@ -286,15 +286,23 @@ impl Store for Prefix {
         })
     }
 
-    fn publish(&self, commit: Commit, is_stale: &dyn Fn(&str) -> bool) -> io::Result<()> {
-        self.commit(vec![commit])?;
+    fn publish(&self, commits: Vec<Commit>, is_stale: &dyn Fn(&str) -> bool) -> io::Result<()> {
+        self.commit(commits)?;
         let mut stems = self.listing(INPUTS)?;
         stems.extend(self.listing(RECORDS)?);
         stems.keys().filter(|stem| is_stale(stem)).try_for_each(|stem| self.remove(stem))
     }
 
-    fn ask_for_retry(&self, stem: &str) -> io::Result<()> {
-        self.put_empty(&self.key(RETRY, stem), "retry")
+    fn mark(&self, folder: &str, stem: &str) -> io::Result<()> {
+        self.put_empty(&self.key(folder, stem), "mark")
+    }
+
+    fn put(&self, stem: &str, file: Staged) -> io::Result<()> {
+        Ok(self.put_all(stem, &[file], "note")?)
+    }
+
+    fn abandon(&self) -> io::Result<()> {
+        Ok(self.bucket.wait(self.bucket.delete(&self.marker()))?)
     }
 
     fn remove(&self, stem: &str) -> io::Result<()> {

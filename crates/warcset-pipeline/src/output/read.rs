@@ -4,12 +4,15 @@ use super::{
     folder::Folder,
     prefix::Prefix,
     snapshot::Snapshot,
-    store::{self, INPUTS, Opener, Store, if_present},
+    store::{self, INPUTS, Opener, PRUNED, RECORDS, Staged, Store, if_present},
 };
-use crate::{Error, Location, Result};
+use crate::{
+    Error, Location, Result,
+    identity::{self, Holdings},
+};
 use std::io;
 use twox_hash::XxHash3_64;
-use warcset_tables::{Footer, InputRow, Row};
+use warcset_tables::{Footer, InputRow, Row, Selection};
 
 /// With the hash and the suffix, well under the 255 bytes that a file name may have.
 const LONGEST_STEM: usize = 100;
@@ -23,6 +26,11 @@ pub struct Output {
 impl Output {
     /// An output that may not exist yet. Nothing is written.
     pub fn new(location: Location) -> Result<Self> {
+        if location.path() == Some("-".as_ref()) {
+            return Err(Error::Usage(
+                "-: tables are a folder, and cannot go through a pipe".into(),
+            ));
+        }
         let store: Box<dyn Store> = match (location.path(), location.bucket()?) {
             (Some(path), _) => Box::new(Folder::new(path)),
             (_, Some((bucket, prefix))) => Box::new(Prefix::new(bucket, prefix)),
@@ -123,9 +131,43 @@ impl Output {
         Ok(self.footer(INPUTS, stem)?.as_ref().and_then(first_row))
     }
 
+    /// The rows that a stem has in `R`'s table, as far as the file is there and sound.
+    pub(crate) fn rows_if_sound<R: Row>(
+        &self,
+        stem: &str,
+    ) -> Result<impl Iterator<Item = R> + use<R>> {
+        let rows = self.footer(R::TABLE, stem)?.and_then(|footer| footer.rows().ok());
+        Ok(rows.into_iter().flatten().map_while(io::Result::ok))
+    }
+
+    /// What an input holds. `None` if its `records` file is missing or damaged.
+    pub(crate) fn holdings(&self, stem: &str) -> Result<Option<Holdings>> {
+        Ok(self.footer(RECORDS, stem)?.and_then(|records| holdings_of(&records).ok()))
+    }
+
+    /// What an input will hold once these files are in place.
+    pub(crate) fn staged_holdings(&self, files: &[Staged]) -> Result<Holdings> {
+        let records =
+            files.iter().find(|file| file.0 == RECORDS).ok_or(io::ErrorKind::NotFound.into());
+        let footer = records.and_then(|file| Footer::read(file.1.as_file().try_clone()?));
+        holdings_of(&footer.map_err(self.error())?)
+    }
+
+    /// The stems that `prune` has removed.
+    pub(crate) fn pruned(&self) -> Result<Vec<String>> {
+        self.list(PRUNED)
+    }
+
     pub(crate) fn error(&self) -> impl FnOnce(io::Error) -> Error {
         Error::output(&self.location)
     }
+}
+
+fn holdings_of(records: &Footer) -> Result<Holdings> {
+    let rows = records.select(&Selection::default().columns(identity::COLUMNS));
+    Holdings::of(
+        rows.map_err(Error::output(RECORDS))?.map(|row| row.map_err(Error::output(RECORDS))),
+    )
 }
 
 pub(super) fn first_row(inputs: &Footer) -> Option<InputRow> {

@@ -4,9 +4,9 @@ use super::{
     manifest::Manifest,
     store::{INPUTS, Opener, REQUIRED, SUFFIX, TEXT, if_present},
 };
-use crate::{Error, Result};
+use crate::{Error, Result, identity};
 use std::{fs::File, io};
-use warcset_tables::{Footer, InputRow, Row, Selection};
+use warcset_tables::{Footer, InputRow, RecordRow, Row, Selection};
 
 /// The tables of one input, or of one shard of a merge, as they were at one moment. A scan that
 /// replaces them meanwhile does not disturb it.
@@ -41,6 +41,11 @@ impl Snapshot {
     /// How many rows `R`'s table has.
     pub fn count<R: Row>(&self) -> Result<u64> {
         Ok(self.footer(R::TABLE)?.count())
+    }
+
+    /// The rows of `records`, with the columns that say what an input holds.
+    pub(crate) fn held(&self) -> Result<impl Iterator<Item = Result<RecordRow>> + use<>> {
+        self.select(&Selection::default().columns(identity::COLUMNS))
     }
 
     pub(super) fn open(&self, table: &str) -> io::Result<File> {
@@ -86,15 +91,15 @@ impl Snapshot {
 
     fn remedy(&self) -> &'static str {
         match self.is_merged {
-            true => "the next merge writes it again",
-            false => "the next scan of its input writes it again",
+            true => "`warcset merge --force` writes it again",
+            false => "the next scan of its input with --verify-tables writes it again",
         }
     }
 
-    fn damaged(&self, table: &str) -> impl Fn(io::Error) -> Error + use<> {
+    pub(super) fn damaged(&self, table: &str) -> impl Fn(io::Error) -> Error + use<> {
         let (path, remedy) = (self.path(table), self.remedy());
         move |error| {
-            let advice = format!("this table is cut or damaged ({error}); delete it, and {remedy}");
+            let advice = format!("this table is cut or damaged ({error}); {remedy}");
             Error::Output(path.clone(), io::Error::new(error.kind(), advice))
         }
     }

@@ -15,6 +15,8 @@ pub(super) const REQUIRED: [&str; 3] = [RECORDS, StatsRow::TABLE, PROBLEMS];
 pub(super) const TABLES: [&str; 5] = [RECORDS, StatsRow::TABLE, PROBLEMS, TEXT, INPUTS];
 /// Holds an empty file for each stem that the next scan must do, however whole its files look.
 pub(super) const RETRY: &str = ".retry";
+/// Holds an empty file for each stem that `prune` has removed.
+pub(super) const PRUNED: &str = ".pruned";
 pub(super) const SUFFIX: &str = ".parquet";
 
 /// A batch shares about seven syncs, against five open files for each of its commits.
@@ -70,10 +72,14 @@ pub(super) trait Store: Send + Sync {
     fn stage(&self, table: &str) -> io::Result<NamedTempFile>;
     /// Puts files in place. After a crash, each stem is as it was, as it was to be, or not done.
     fn commit(&self, commits: Vec<Commit>) -> io::Result<()>;
-    /// Commits one stem and removes others, all at once where the store can.
-    fn publish(&self, commit: Commit, is_stale: &dyn Fn(&str) -> bool) -> io::Result<()>;
-    /// Puts a stem into [`RETRY`] until it is next replaced.
-    fn ask_for_retry(&self, stem: &str) -> io::Result<()>;
+    /// Commits stems and removes others, all at once where the store can.
+    fn publish(&self, commits: Vec<Commit>, is_stale: &dyn Fn(&str) -> bool) -> io::Result<()>;
+    /// Puts a stem into [`RETRY`] or [`PRUNED`].
+    fn mark(&self, folder: &str, stem: &str) -> io::Result<()>;
+    /// Puts one file in place that belongs to no commit.
+    fn put(&self, stem: &str, file: Staged) -> io::Result<()>;
+    /// Takes away what is left of a store without stems.
+    fn abandon(&self) -> io::Result<()>;
     /// Removes a stem's files.
     fn remove(&self, stem: &str) -> io::Result<()>;
 }

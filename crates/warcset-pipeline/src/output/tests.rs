@@ -89,40 +89,48 @@ fn an_amendment_gives_way_to_newer_results() {
     assert_eq!(rows(&output), 2);
 }
 
+fn publish(output: &Output, stem: &str, label: &str) -> bool {
+    let files = files(output, 1).into_iter().chain([file::<InputRow>(output, 2)]).collect();
+    output.publish_shard(stem, files, label).unwrap()
+}
+
 #[test]
-fn publishing_keeps_other_shards_and_users_files_with_or_without_an_exchange() {
-    use std::os::unix::fs::MetadataExt;
-    for (own, is_exchanged) in [("report.html", true), ("notes/a.txt", false)] {
-        let parent = tempfile::tempdir().unwrap();
-        let (root, inode) =
-            (parent.path().join("merged"), |path: &Path| path.metadata().unwrap().ino());
-        let output = prepared(&root);
-        fs::create_dir_all(root.join(own).parent().unwrap()).unwrap();
-        fs::write(root.join(own), "mine").unwrap();
-        let shard = || {
-            files(&output, 1).into_iter().chain([file::<InputRow>(&output, 2)]).collect::<Vec<_>>()
-        };
-        let is_stale = |stem: &str| !stem.ends_with("of-2");
-        let mut whole = shard();
-        whole.push(file::<TextRow>(&output, 1));
-        output.publish("merged-0-of-1", whole, "old", is_stale).unwrap();
-        assert!(output.snapshot("merged-0-of-1").unwrap().has::<TextRow>());
+fn a_whole_merge_stays_until_all_shards_of_another_number_are_there() {
+    let folder = tempfile::tempdir().unwrap();
+    let (root, output) = (folder.path(), prepared(folder.path()));
+    let mut whole = files(&output, 1);
+    whole.extend([file::<TextRow>(&output, 1), file::<InputRow>(&output, 2)]);
+    assert!(output.publish_shard("merged-0-of-1", whole, "old").unwrap());
 
-        let (first, second, before) = (shard(), shard(), inode(&root));
-        output.publish("merged-0-of-2", first, "one", is_stale).unwrap();
-        assert_eq!(inode(&root) != before, is_exchanged);
-        output.publish("merged-1-of-2", second, "two", is_stale).unwrap();
-        assert_eq!(output.stems().unwrap(), ["merged-0-of-2", "merged-1-of-2"]);
-        assert!(output.is_merged().unwrap() && !root.join("text").exists());
-        assert_eq!(output.snapshot("merged-1-of-2").unwrap().count::<InputRow>().unwrap(), 2);
-        assert_eq!(fs::read_to_string(root.join(own)).unwrap(), "mine");
-        assert_eq!(
-            [parent.path(), &root.join(".staging")].map(|it| it.read_dir().unwrap().count()),
-            [1, 0]
-        );
-
-        assert_eq!(output.label("merged-0-of-2").as_deref(), Some("one"));
-        fs::remove_file(root.join("stats/merged-0-of-2.parquet")).unwrap();
-        assert_eq!(output.label("merged-0-of-2"), None);
+    for (stem, label) in [("merged-0-of-2", "stale"), ("merged-1-of-2", "new")] {
+        assert!(!publish(&output, stem, label));
+        assert_eq!(output.stems().unwrap(), ["merged-0-of-1"]);
     }
+    assert!(publish(&output, "merged-0-of-2", "new"));
+    assert_eq!(output.stems().unwrap(), ["merged-0-of-2", "merged-1-of-2"]);
+    assert_eq!(output.verify().unwrap().faults, [""; 0]);
+    assert!(!root.join("text").exists() && !root.join(".next").exists());
+    assert_eq!(root.join(".staging").read_dir().unwrap().count(), 0);
+
+    assert!(publish(&output, "merged-1-of-2", "newer"));
+    assert!(output.check_whole().unwrap_err().to_string().contains("other inputs or rules"));
+    assert_eq!(output.label("merged-0-of-2").as_deref(), Some("new"));
+    fs::remove_file(root.join("stats/merged-0-of-2.parquet")).unwrap();
+    assert_eq!(output.label("merged-0-of-2"), None);
+}
+
+#[test]
+fn a_merge_keeps_its_folder_with_its_attributes_and_the_users_files() {
+    use rustix::fs::{XattrFlags, getxattr, setxattr};
+    use std::os::unix::fs::MetadataExt;
+    let folder = tempfile::tempdir().unwrap();
+    let (root, output) = (folder.path(), prepared(folder.path()));
+    (0..2).for_each(|shard| assert!(publish(&output, &format!("merged-{shard}-of-2"), "old")));
+    let (records, inode) = (root.join("records"), root.metadata().unwrap().ino());
+    fs::write(records.join(".notes"), "mine").unwrap();
+    let has_attributes = setxattr(&records, "user.note", b"kept", XattrFlags::empty()).is_ok();
+
+    assert!(publish(&output, "merged-0-of-1", "new"));
+    assert_eq!((root.metadata().unwrap().ino(), records.read_dir().unwrap().count()), (inode, 2));
+    assert_eq!(getxattr(&records, "user.note", &mut [0; 9][..]).is_ok(), has_attributes);
 }

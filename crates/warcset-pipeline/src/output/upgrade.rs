@@ -1,4 +1,4 @@
-//! Gives an earlier release's files today's columns, as nulls, so that `SELECT *` works on a
+//! Gives an earlier release's files checksums, and today's columns, as nulls, so that `SELECT *` works on a
 //! folder that several releases have written. No archive is read.
 
 use super::{
@@ -8,7 +8,7 @@ use super::{
     snapshot::Snapshot,
     store::{self, Change, Commit, INPUTS, MOST_COMMITS, Staged},
 };
-use crate::Result;
+use crate::{Result, identity::Digest};
 use rayon::prelude::*;
 use std::io;
 use warcset_tables::{
@@ -27,9 +27,14 @@ impl Output {
         self.prepare_unless(&|| false).map(drop)
     }
 
-    /// The same, asking now and then whether to stop. Gives the number of stems upgraded.
+    /// Gets ready to be written to, and leaves earlier releases' files as they are.
+    pub(crate) fn prepare_as_is(&mut self) -> Result<()> {
+        self.store.prepare().map_err(self.error())
+    }
+
+    /// As [`prepare`](Self::prepare), asking now and then whether to stop. Gives the number of stems upgraded.
     pub(crate) fn prepare_unless(&mut self, should_stop: &dyn Fn() -> bool) -> Result<u64> {
-        self.store.prepare().map_err(self.error())?;
+        self.prepare_as_is()?;
         let mut upgraded = Ok(0);
         let noted = self.store.upgrade(&mut |stems| {
             upgraded = self.upgrade(&stems, should_stop);
@@ -77,6 +82,10 @@ impl Output {
             let rows = inputs.rows::<InputRow>().map_err(self.error())?.map(|row| {
                 let mut row = row?;
                 row.location = location.map(|new| new.to_owned().into()).or(row.location);
+                if row.digest.is_none() && !snapshot.is_merged {
+                    row.digest =
+                        snapshot.held().and_then(Digest::of).ok().flatten().map(Into::into);
+                }
                 Ok(row)
             });
             files = self.seal(files, rows, Manifest { sizes, label })?;
@@ -85,9 +94,11 @@ impl Output {
         Ok((!files.is_empty()).then(|| Commit { stem: stem.to_owned(), files, change }))
     }
 
-    /// A copy of a file that lacks columns. A damaged one is left for a scan of its input.
+    /// A copy of a file that lacks columns or checksums. A damaged one is left for a scan of its input.
     fn widen<R: Row>(&self, snapshot: &Snapshot, is_sound: &mut bool) -> Result<Option<Staged>> {
-        let is_due = |footer: &Footer| footer.lacks_columns::<R>() && is_understood::<R>(footer);
+        let is_due = |footer: &Footer| {
+            (footer.lacks_columns::<R>() || !footer.has_checksums()) && is_understood::<R>(footer)
+        };
         let Some(footer) = snapshot.footer_if_whole(R::TABLE)?.filter(is_due) else {
             return Ok(None);
         };

@@ -3,7 +3,7 @@
 use super::{
     manifest::Manifest,
     read::Output,
-    store::{Change, Commit, INPUTS, Staged, TABLES},
+    store::{Change, Commit, INPUTS, PRUNED, RETRY, Staged, TABLES},
 };
 use crate::Result;
 use std::io;
@@ -11,16 +11,25 @@ use tempfile::NamedTempFile;
 use twox_hash::XxHash3_64;
 use warcset_tables::{InputRow, Layout, Reader, Row, SCHEMA_VERSION, Writer};
 
-/// Short and ASCII, as S3's metadata must be.
-fn label_of(parts: &[&str]) -> String {
-    let all = format!("{SCHEMA_VERSION}\n{}", parts.join("\n"));
-    format!("{:016x}", XxHash3_64::oneshot(all.as_bytes()))
+impl Change {
+    /// The label is short and ASCII, as S3's metadata must be.
+    pub(super) fn replace(basis: &[&str]) -> Self {
+        let all = format!("{SCHEMA_VERSION}\n{}", basis.join("\n"));
+        Self::Replace { label: format!("{:016x}", XxHash3_64::oneshot(all.as_bytes())) }
+    }
 }
 
 impl Output {
     /// Removes a stem's files.
-    pub fn remove(&self, stem: &str) -> Result<()> {
+    pub(crate) fn remove(&self, stem: &str) -> Result<()> {
         self.store.remove(stem).map_err(self.error())
+    }
+
+    /// Removes an input's files, and notes that this was asked for, so that a merge may leave it out.
+    pub fn prune(&self, warc_filename: &str) -> Result<()> {
+        let stem = Self::stem(warc_filename);
+        self.store.mark(PRUNED, &stem).map_err(self.error())?;
+        self.remove(&stem)
     }
 
     /// Starts a file that no reader of `R`'s table sees. If it is dropped, nothing is left.
@@ -54,8 +63,8 @@ impl Output {
     /// Readies an input's files to replace those that it has.
     pub(crate) fn results(&self, files: Vec<Staged>, row: InputRow) -> Result<Commit> {
         let fingerprint = row.fingerprint.as_deref().unwrap_or_default();
-        let label = label_of(&[fingerprint, &row.settings, &row.tool_version]);
-        self.commit_of(files, row, Change::Replace { label })
+        let change = Change::replace(&[fingerprint, &row.settings, &row.tool_version]);
+        self.commit_of(files, row, change)
     }
 
     /// Readies the files of a failed input. They are dropped if another run has written the input
@@ -81,13 +90,13 @@ impl Output {
 
     /// Has the next scan do a stem again, though its files stay.
     pub(crate) fn ask_for_retry(&self, stem: &str) -> Result<()> {
-        self.store.ask_for_retry(stem).map_err(self.error())
+        self.store.mark(RETRY, stem).map_err(self.error())
     }
 
     /// Puts a stem's files in place, `inputs` among them, and takes stale stems away. On a disk
     /// that is all or nothing, even under a kill and while other stems are published. On S3 the
     /// `inputs` file comes last, and stale stems go after it.
-    pub(crate) fn publish(
+    pub(super) fn publish(
         &self,
         stem: &str,
         mut files: Vec<Staged>,
@@ -99,8 +108,10 @@ impl Output {
         let rows = rows.collect::<io::Result<Vec<_>>>().map_err(self.error())?;
         let manifest = Manifest { label: Some(label.to_owned()), ..Manifest::default() };
         let files = self.seal(files, rows.into_iter().flatten(), manifest)?;
-        let change = Change::Replace { label: label_of(&[label]) };
+        let change = Change::replace(&[label]);
         let commit = Commit { stem: stem.to_owned(), files, change };
-        self.store.publish(commit, &|other| other != stem && is_stale(other)).map_err(self.error())
+        self.store
+            .publish(vec![commit], &|other| other != stem && is_stale(other))
+            .map_err(self.error())
     }
 }

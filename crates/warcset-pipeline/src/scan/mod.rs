@@ -1,5 +1,6 @@
 //! A scan: which inputs to do, doing them, and what came of it.
 
+mod names;
 mod observer;
 mod plan;
 mod prune;
@@ -14,7 +15,7 @@ mod text;
 
 pub use observer::Observer;
 pub use plan::{Plan, Reason, Redo};
-pub use prune::vanished;
+pub use prune::{Prune, Vanished};
 pub use report::{ScanReport, scan};
 pub use run::run;
 pub use summary::{Outcome, Status, Summary};

@@ -1,6 +1,6 @@
 //! Which inputs a run has to do.
 
-use super::summary::Status;
+use super::{names, summary::Status};
 use crate::{
     Error, Input, Inputs, Location, Output, Result, Settings, VERSION, is_archive_name,
     output::{Condition, Inventory},
@@ -21,6 +21,10 @@ pub enum Redo {
     Nothing,
     /// Those that an older version did.
     Older,
+    /// Those with a changed bit in a table, for which all their tables are read.
+    Damaged,
+    /// Both of those.
+    OlderOrDamaged,
     /// All of them.
     Everything,
 }
@@ -42,7 +46,7 @@ pub enum Reason {
     Upgrade,
     /// Everything is to be done.
     Forced,
-    /// One of its files is missing or cut.
+    /// One of its files is missing or damaged.
     Lost,
 }
 
@@ -94,27 +98,43 @@ pub(super) fn refuse_merged(output: &Output, stems: &[String]) -> Result<()> {
     }
 }
 
-fn state(input: &Input, inventory: &Inventory, settings: &Settings, redo: Redo) -> Result<State> {
+fn state(
+    input: &Input,
+    output: &Output,
+    inventory: &Inventory,
+    settings: &Settings,
+    redo: Redo,
+) -> Result<State> {
     let stem = Output::stem(&input.name);
     if !inventory.has(&stem) {
         return Ok(State::Due(Reason::New));
-    } else if redo == Redo::Everything {
-        return Ok(State::Due(Reason::Forced));
     }
     let Some((row, condition)) = inventory.examine(&stem)? else {
         return Ok(State::Due(Reason::Lost));
     };
+    let other_place = row.location.as_deref().filter(|place| !input.location.is_at(place));
+    let is_confirmed = match other_place.filter(|_| row.captures > 0) {
+        Some(place) => names::confirm(input, place, output, settings)?,
+        None => true,
+    };
+    let verifies = matches!(redo, Redo::Damaged | Redo::OlderOrDamaged);
     let is_older = is_older(&row.tool_version) || row.schema_version < SCHEMA_VERSION;
-    Ok(State::Due(if row.status == Status::Failed.name() || condition == Condition::Unfinished {
+    Ok(State::Due(if redo == Redo::Everything {
+        Reason::Forced
+    } else if row.status == Status::Failed.name() || condition == Condition::Unfinished {
         Reason::Retry
     } else if condition == Condition::Lost {
         Reason::Lost
     } else if serde_json::from_str(&row.settings).ok().as_ref() != Some(settings) {
         Reason::Settings
-    } else if redo == Redo::Older && is_older {
+    } else if matches!(redo, Redo::Older | Redo::OlderOrDamaged) && is_older {
         Reason::Upgrade
+    } else if !is_confirmed {
+        Reason::Changed
+    } else if verifies && !output.verify_stem(&stem)?.faults.is_empty() {
+        Reason::Lost
     } else {
-        let has_moved = row.location.as_deref() != Some(&input.location.absolute());
+        let has_moved = other_place.is_some() || row.location.is_none();
         let needs_amending = has_moved || condition == Condition::Outdated;
         let fingerprint = row.fingerprint.map(String::from);
         return Ok(State::Done { fingerprint, is_older, needs_amending });
@@ -154,15 +174,17 @@ impl Plan {
     /// Compares the inputs with what the output has. Nothing is written, and a URL is asked about
     /// only if its fingerprint decides.
     pub fn new(
-        inputs: Vec<Input>,
+        mut inputs: Vec<Input>,
         output: &Output,
         settings: &Settings,
         redo: Redo,
     ) -> Result<Self> {
         let inventory = output.inventory(inputs.len())?;
         refuse_merged(output, &inventory.stems)?;
+        names::adopt(&mut inputs, output, &inventory)?;
         let cleared = cleared_folders(&inputs, output, &inventory.stems)?;
-        let states = inputs.par_iter().map(|input| state(input, &inventory, settings, redo));
+        let states =
+            inputs.par_iter().map(|input| state(input, output, &inventory, settings, redo));
         let mut states: Vec<State> = states.collect::<Result<_>>()?;
 
         let done = inputs.iter().zip(&states).filter(|pair| matches!(pair.1, State::Done { .. }));
@@ -188,10 +210,16 @@ impl Plan {
                     plan.older += u64::from(is_older);
                     if needs_amending {
                         plan.amendments
-                            .push((Output::stem(&input.name), input.location.absolute()));
+                            .push((Output::stem(&input.name), input.location.recorded()));
                     }
                 }
             }
+        }
+        let overrides = &settings.overrides;
+        if !plan.tasks.is_empty() && !overrides.is_empty() && overrides.text().is_empty() {
+            let advice = "give the file once more, or --overrides none";
+            let cause = "was scanned with --overrides, and does not have the rules";
+            return Err(Error::Usage(format!("{} {cause}; {advice}", output.location())));
         }
         Ok(plan)
     }

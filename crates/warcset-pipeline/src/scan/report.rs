@@ -6,7 +6,7 @@ use super::{
     run::run,
     summary::Summary,
 };
-use crate::{Inputs, Location, Output, Result, Settings};
+use crate::{Inputs, Location, Memory, Output, Result, Settings};
 use serde::Serialize;
 use std::{collections::HashSet, time::Instant};
 use warcset_tables::{Row, TextRow};
@@ -20,6 +20,10 @@ pub struct ScanReport {
     pub summary: Summary,
     /// The `.open` files that the search passed over.
     pub skipped_open: u64,
+    /// A message for each file that the search passed over, though it may be an archive.
+    pub passed_over: Vec<String>,
+    /// The flags that this run was not given, and took from the folder.
+    pub kept_settings: Vec<String>,
     /// Inputs whose files, written by an earlier release, were given today's columns.
     pub upgraded: u64,
     /// Inputs in the output that have no `text` file, though others have one.
@@ -32,7 +36,8 @@ pub struct ScanReport {
     pub output: String,
 }
 
-/// Prepares the output, plans and runs, on the current rayon pool.
+/// Prepares the output, plans and runs, on the current rayon pool. The output keeps the settings
+/// and the inputs' base, for [`Output::recall`].
 pub fn scan(
     inputs: Inputs,
     output: Location,
@@ -41,6 +46,8 @@ pub fn scan(
     observer: &dyn Observer,
 ) -> Result<ScanReport> {
     let (started, skipped_open) = (Instant::now(), inputs.still_open());
+    let passed_over = inputs.passed_over().to_vec();
+    let memory = Memory { base: inputs.base().cloned(), settings: settings.clone() };
     let mut output = Output::new(output)?;
     // The plan refuses it too, which on S3 spares a listing.
     if output.location().path().is_some() {
@@ -49,17 +56,18 @@ pub fn scan(
     let upgraded = output.prepare_unless(&|| observer.should_stop())?;
     let summary = match observer.should_stop() {
         true => Summary { stopped: true, ..Summary::default() },
-        false => run(
-            Plan::new(inputs.into_vec(), &output, settings, redo)?,
-            &output,
-            settings,
-            observer,
-        )?,
+        false => {
+            let plan = Plan::new(inputs.into_vec(), &output, settings, redo)?;
+            output.remember(&memory)?;
+            run(plan, &output, settings, observer)?
+        }
     };
     let has_read = summary.complete + summary.damaged > 0 && !summary.stopped;
     Ok(ScanReport {
         summary,
         skipped_open,
+        passed_over,
+        kept_settings: Vec::new(),
         upgraded,
         without_text: without_text(&output)?,
         unmatched_overrides: if has_read { settings.overrides.unmatched() } else { Vec::new() },

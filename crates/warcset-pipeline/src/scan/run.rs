@@ -130,7 +130,7 @@ impl Run<'_> {
                 size
             });
             let mut turn = Turn { run: self, left };
-            let scanned = tabulate(&task.input, stat, self.output, self.settings, &mut turn)?;
+            let scanned = tabulate(task, stat, self.output, self.settings, &mut turn)?;
             let Some(scanned) = scanned else { break };
             turn.go_on(u64::MAX);
             // Any other reason will hold for the next run too.

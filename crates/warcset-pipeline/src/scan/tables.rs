@@ -1,7 +1,7 @@
 //! One input's files while they are written.
 
 use super::summary::{Outcome, Status, Summary};
-use crate::{Output, Result, Settings, output::Staged};
+use crate::{Output, Result, Settings, identity::Digest, output::Staged};
 use std::{io, sync::Arc};
 use tempfile::NamedTempFile;
 use warcset_tables::{Layout, ProblemRow, RecordRow, Stats, StatsRow, TextRow, Writer};
@@ -12,6 +12,7 @@ pub(super) struct Tables {
     problems: Writer<ProblemRow, NamedTempFile>,
     text: Option<Writer<TextRow, NamedTempFile>>,
     groups: Stats,
+    pub digest: Digest,
     pub counts: Summary,
     pub outcome: Outcome,
 }
@@ -24,6 +25,7 @@ impl Tables {
             problems: output.writer(Layout::Scan)?,
             text: settings.text.map(|_| output.writer(Layout::Scan)).transpose()?,
             groups: Stats::default(),
+            digest: Digest::default(),
             counts: Summary::default(),
             outcome: Outcome {
                 warc_filename: name.to_owned(),
@@ -36,6 +38,7 @@ impl Tables {
 
     pub fn capture(&mut self, row: &RecordRow, text: Option<&TextRow>) -> io::Result<()> {
         self.groups.add(row);
+        self.digest.add(row);
         if self.groups.is_full() {
             self.write_stats()?;
         }

@@ -1,12 +1,13 @@
 //! Scans one input into staged files, or finds that its earlier ones should stay.
 
 use super::{
+    plan::{Reason, Task},
     summary::{Outcome, Status, Summary},
     tables::Tables,
 };
 use crate::{
-    Error, Input, Output, Result, Settings, VERSION,
-    output::Commit,
+    Error, Output, Result, Settings, VERSION,
+    output::{Commit, Staged},
     read::{Capture, Captures, Item, Keep, Mapped, map_in_order},
 };
 use std::{
@@ -50,16 +51,17 @@ pub(super) trait Lane {
 /// Gives `None` if it was stopped. Only a fault of the output is an error: one of the input is
 /// written down.
 pub(super) fn tabulate(
-    input: &Input,
+    task: &Task,
     stat: io::Result<(u64, String)>,
     output: &Output,
     settings: &Settings,
     lane: &mut dyn Lane,
 ) -> Result<Option<Scanned>> {
+    let input = &task.input;
     let (started, stem) = (Instant::now(), Output::stem(&input.name));
     let mut row = InputRow::default();
     row.warc_filename = input.name.clone();
-    row.location = Some(input.location.absolute().into());
+    row.location = Some(input.location.recorded().into());
     row.settings = serde_json::to_string(settings).unwrap_or_default().into();
     (row.tool_version, row.schema_version) = (VERSION.into(), SCHEMA_VERSION);
 
@@ -105,11 +107,15 @@ pub(super) fn tabulate(
         Err(error) => return Err(error),
     }
 
+    row.digest = tables.digest.finish().map(Into::into);
     let (files, outcome, counts) = tables.finish(output)?;
     if outcome.status == Status::Damaged && counts.captures == 0 && output.has_captures(&stem)? {
         let cause =
             format!("no capture could be read: {}", outcome.message.as_deref().unwrap_or_default());
         return Ok(Some(kept(outcome, &cause)));
+    }
+    if let Some(cause) = loss(task, &row, &files, output)? {
+        return Ok(Some(kept(outcome, cause)));
     }
     row.status = outcome.status.name().into();
     (row.records, row.captures) = (counts.records as i64, counts.captures as i64);
@@ -120,6 +126,31 @@ pub(super) fn tabulate(
         _ => output.results(files, row)?,
     };
     Ok(Some(Scanned { commit: Some(commit), outcome, counts }))
+}
+
+/// Why these files must not replace the input's earlier ones. A file may give way to another in its
+/// place, but not to a part of itself, and from elsewhere only to one that has all its captures.
+fn loss(
+    task: &Task,
+    new: &InputRow,
+    files: &[Staged],
+    output: &Output,
+) -> Result<Option<&'static str>> {
+    if matches!(task.reason, Reason::New | Reason::Forced) {
+        return Ok(None);
+    }
+    let stem = Output::stem(&new.warc_filename);
+    let Some(old) = output.input_row(&stem)?.filter(|old| old.captures > 0) else {
+        return Ok(None);
+    };
+    let is_in_place = old.location.as_deref().is_none_or(|place| task.input.location.is_at(place));
+    if old.digest == new.digest || (is_in_place && old.fingerprint == new.fingerprint) {
+        return Ok(None);
+    }
+    let Some(old) = output.holdings(&stem)? else { return Ok(None) };
+    let new = output.staged_holdings(files)?;
+    let is_loss = !new.cover(&old) && (!is_in_place || old.cover(&new));
+    Ok(is_loss.then_some("it lacks captures that it had, and only --force takes it so"))
 }
 
 /// A disk that is away for a night must not cost the tables that were made from it.

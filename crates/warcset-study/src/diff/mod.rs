@@ -20,6 +20,7 @@ const MOST_HELD_ROWS: u64 = 1 << 20;
 impl Diff {
     /// Compares the inputs that are done in either output. Each is a scan's or a merge's.
     pub fn between(a: &Output, b: &Output) -> Result<Self> {
+        a.check_whole().and_then(|()| b.check_whole())?;
         compare([a, b], MOST_HELD_ROWS)
     }
 }

@@ -55,8 +55,7 @@ impl Format {
 
     /// `None` if the capture's encoding has no decoder.
     pub(super) fn encode(self, capture: &Capture, repair: bool) -> Option<io::Result<Encoded>> {
-        // The analysis has looked at the text already, and says whether a repair would change it.
-        let text = capture.decode(repair && !capture.text()?.repair.is_empty())?;
+        let text = capture.decode(repair)?;
         let row = capture.to_row();
         if self == Self::Warc {
             let text = declare_utf8(text, capture.analysis()?);

@@ -1,7 +1,7 @@
 //! What an export is asked to do, and what it did.
 
 use super::{filter::Filter, format::Format};
-use crate::Trouble;
+use crate::{Trouble, patch::Patch};
 use serde::Serialize;
 use std::path::{Path, PathBuf};
 
@@ -14,6 +14,8 @@ pub struct Export<'a> {
     pub output: &'a Path,
     /// Whether mojibake and font encodings are repaired, in every text.
     pub repair: bool,
+    /// A text whose repair is less sure than this is exported as it is.
+    pub min_repair_confidence: f32,
     /// By default a file's extension says; a folder gets Parquet, and stdout JSON lines.
     pub format: Option<Format>,
     /// Which text captures are taken.
@@ -28,7 +30,15 @@ impl<'a> Export<'a> {
     /// An export of every text capture, without repair.
     pub fn to(output: &'a Path) -> Self {
         let (filter, other_inputs) = Default::default();
-        Self { output, repair: false, format: None, filter, force: false, other_inputs }
+        Self {
+            output,
+            repair: false,
+            min_repair_confidence: Patch::MIN_CONFIDENCE,
+            format: None,
+            filter,
+            force: false,
+            other_inputs,
+        }
     }
 }
 
@@ -40,6 +50,8 @@ pub struct Summary {
     pub exported: u64,
     /// Those of them that are cut at the payload limit.
     pub over_limit: u64,
+    /// Those of them that were not repaired, as the repair was not sure enough.
+    pub unsure_repairs: u64,
     /// The text captures that were left out, as their encoding has no decoder.
     pub undecodable: u64,
     /// The damaged and failed inputs.
@@ -58,6 +70,7 @@ impl Summary {
     pub(super) fn add(&mut self, other: Self) {
         self.exported += other.exported;
         self.over_limit += other.over_limit;
+        self.unsure_repairs += other.unsure_repairs;
         self.undecodable += other.undecodable;
         self.troubled.extend(other.troubled);
         self.filtered_out += other.filtered_out;
@@ -68,6 +81,6 @@ impl Summary {
 
     /// The same run, had its file not been put in place.
     pub(super) fn unwritten(self) -> Self {
-        Self { exported: 0, over_limit: 0, ..self }
+        Self { exported: 0, over_limit: 0, unsure_repairs: 0, ..self }
     }
 }

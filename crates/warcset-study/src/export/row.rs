@@ -40,6 +40,8 @@ table! {
         text_language: Option<Text>,
         /// As in `records`.
         repair: Option<Vec<Text>>,
+        /// As in `records`. Below `--min-confidence`, `text` is not repaired.
+        repair_confidence: Option<f32>,
     }
 }
 
@@ -61,6 +63,7 @@ impl ExportedRow {
             role: row.role,
             text_language: row.text_language,
             repair: row.repair,
+            repair_confidence: row.repair_confidence,
         }
     }
 

@@ -36,7 +36,10 @@ impl AtomicFile {
     /// Fails with [`Error::Usage`] if the guard forbids the path.
     pub fn create(path: &Path, guard: &Guard) -> Result<Self> {
         // A rename would replace a device or a pipe, not write to it.
-        if path.to_string_lossy().contains("://") || (path.exists() && !path.is_file()) {
+        if path == Path::new("-")
+            || path.to_string_lossy().contains("://")
+            || (path.exists() && !path.is_file())
+        {
             return Err(Error::Usage(format!("{}: expected a local file", path.display())));
         }
         let checked = version(path);

@@ -21,6 +21,7 @@ pub fn write(output: &Output, path: &Path) -> Result<u64> {
 
 /// As [`write()`], but never over one of the files that the caller has read.
 pub fn write_sparing(output: &Output, path: &Path, other_inputs: &[PathBuf]) -> Result<u64> {
+    output.check_whole()?;
     let file = AtomicFile::create(path, &Guard::new(Content::Text, other_inputs))?;
     let survey = Survey::of(output)?;
     let page = page(&survey, &output.location().to_string());

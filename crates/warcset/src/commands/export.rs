@@ -61,7 +61,8 @@ pub struct Export {
     /// Only these HTTP statuses, such as 200, 2xx or 200-399
     #[arg(long, help_heading = FILTERS, value_delimiter = ',', value_parser = statuses)]
     status: Vec<RangeInclusive<u16>>,
-    /// Only text whose confidence is at least this, from 0 to 1
+    /// Only text whose confidence is at least this, from 0 to 1; and only repairs that sure
+    /// [default: all text, and repairs from 0.95]
     #[arg(long, help_heading = FILTERS, value_name = "P", value_parser = share)]
     min_confidence: Option<f64>,
     #[command(flatten)]
@@ -72,7 +73,7 @@ fn format_name(format: Format) -> &'static str {
     if format == Format::Warc { "warc" } else { format.extension() }
 }
 
-fn one_of<T: Copy + Send + Sync>(
+pub(super) fn one_of<T: Copy + Send + Sync>(
     values: &'static [T],
     name: fn(T) -> &'static str,
 ) -> impl TypedValueParser<Value = T> {
@@ -113,6 +114,8 @@ impl Export {
         let (inputs, settings) = (inputs.into_vec(), self.settings.settings());
         let mut export = export::Export::to(&self.output);
         (export.repair, export.format, export.force) = (self.repair, self.format, self.force);
+        export.min_repair_confidence =
+            self.min_confidence.map_or(export.min_repair_confidence, |it| it as f32);
         export.other_inputs = self.other_inputs.0;
         let filter = &mut export.filter;
         (filter.kinds, filter.roles, filter.statuses) = (self.kind, self.role, self.status);
@@ -177,6 +180,9 @@ fn describe(out: &mut Vec<u8>, summary: &Summary, output: &str) -> io::Result<()
     write!(out, "Wrote {} to {}{files}.", texts(summary.exported), terminal::line(output))?;
     if summary.filtered_out > 0 {
         write!(out, " The filters left out {}.", texts(summary.filtered_out))?;
+    }
+    if summary.unsure_repairs > 0 {
+        write!(out, " Left {} unrepaired, below --min-confidence.", texts(summary.unsure_repairs))?;
     }
     if summary.skipped_inputs > 0 {
         write!(out, " Skipped {} as done.", count(summary.skipped_inputs, "input"))?;

@@ -1,8 +1,9 @@
 //! `warcset merge`.
 
+use super::export::one_of;
 use crate::{
     Exit,
-    options::{self, RemoteArgs, ThreadsArg},
+    options::{self, RemoteArgs, ThreadsArg, kept},
     terminal::{self, count},
 };
 use anyhow::Result;
@@ -15,7 +16,7 @@ use std::{
     path::PathBuf,
     time::Instant,
 };
-use warcset_pipeline::{MergeSummary, Moved, Output, Overrides, Shard};
+use warcset_pipeline::{Loss, Memory, MergeSummary, Moved, Output, Overrides, Shard};
 
 /// Resolve the outputs of scans as one collection, and write it in a few large files
 #[derive(Args)]
@@ -26,18 +27,21 @@ pub struct Merge {
     /// The outputs of scans, which are left as they are
     #[arg(value_name = "OUT", required = true)]
     tables: Vec<OsString>,
-    /// The folder or s3:// prefix for the merged tables
+    /// The folder or s3:// prefix for the merged tables; it keeps its --base and --overrides
     #[arg(long, short, value_name = "DIR")]
     output: OsString,
-    /// Look for archives under this prefix, and then where they were scanned
+    /// Look for archives under this prefix, and then where they were scanned; or none
     #[arg(long, value_name = "PREFIX")]
     base: Option<OsString>,
-    /// A curator's table of url (or prefix*), charset, and perhaps from and to
+    /// A curator's table of url (or prefix*), charset, and perhaps from and to; or none
     #[arg(long, value_name = "FILE", value_parser = options::overrides())]
     overrides: Option<Overrides>,
     /// Merge only the Kth of N shares of the sites, from 0; shards may share one DIR
     #[arg(long, value_name = "K/N", default_value_t = Shard::WHOLE)]
     shard: Shard,
+    /// Go on though this loses inputs, text or decisions that DIR or a scan has
+    #[arg(long, value_name = "WHAT", value_delimiter = ',', ignore_case = true, value_parser = one_of(Loss::ALL, Loss::name))]
+    drop: Vec<Loss>,
     /// Merge though nothing is new
     #[arg(long)]
     force: bool,
@@ -60,6 +64,7 @@ pub struct Merge {
 struct Report {
     #[serde(flatten)]
     summary: MergeSummary,
+    kept_settings: Vec<String>,
     seconds: f64,
     output: String,
 }
@@ -72,15 +77,25 @@ impl Merge {
         let scans: Vec<Output> = scans.collect::<Result<_, _>>()?;
         let mut target = Output::new(self.remote.location(&self.output)?)?;
         let mut merge = warcset_pipeline::Merge::default();
-        merge.base = self.base.as_ref().map(|base| self.remote.location(base)).transpose()?;
-        merge.overrides = self.overrides.unwrap_or_default();
+        let with_flags = |mut memory: Memory| -> Result<Memory> {
+            memory.base = self.remote.base(self.base.as_ref(), memory.base)?;
+            memory.settings.overrides = self.overrides.clone().unwrap_or(memory.settings.overrides);
+            Ok(memory)
+        };
+        let in_force = with_flags(target.recall()?)?;
+        let kept_settings = kept::flags(&in_force, &with_flags(Memory::default())?);
+        (merge.base, merge.overrides) = (in_force.base, in_force.settings.overrides);
+        (merge.has_no_rules_on_purpose, merge.drop) = (self.overrides.is_some(), self.drop);
         (merge.shard, merge.force) = (self.shard, self.force);
         merge.memory = self.sort_memory.saturating_mul(1 << 20);
         let summary = merge.run(&scans, &mut target)?;
 
         for Moved { from, to, .. } in &summary.moved {
-            terminal::warn(format_args!("{from} has moved to {to}, and counts once"));
+            terminal::warn(format_args!(
+                "{from} has moved to {to}, or has a copy there, and counts once"
+            ));
         }
+        summary.odd_settings.iter().for_each(terminal::warn);
         summary.unmatched_overrides.iter().for_each(terminal::warn);
         for archive in &summary.unreachable {
             let cause = archive.message.as_deref().unwrap_or_default();
@@ -88,18 +103,23 @@ impl Merge {
         }
         let exit = if summary.unreachable_rows > 0 { Exit::BadInput } else { Exit::Success };
         let (seconds, output) = (started.elapsed().as_secs_f64(), target.location().to_string());
-        terminal::print(&Report { summary, seconds, output }, self.json, print)?;
+        terminal::print(&Report { summary, kept_settings, seconds, output }, self.json, print)?;
         Ok(exit)
     }
 }
 
-fn print(out: &mut Vec<u8>, Report { summary, seconds, output }: &Report) -> io::Result<()> {
+fn print(out: &mut Vec<u8>, report: &Report) -> io::Result<()> {
+    let Report { summary, kept_settings, seconds, output } = report;
+    kept::print(out, kept_settings)?;
     let (inputs, output) = (count(summary.inputs, "input"), terminal::line(output));
     if summary.up_to_date {
         return writeln!(out, "{output} is up to date with {inputs}.");
     }
     let captures = count(summary.captures, "capture");
     writeln!(out, "Merged {inputs} into {output} in {seconds:.1} s: {captures}.")?;
+    if summary.waiting {
+        writeln!(out, "The earlier merge stays there until all shards have run.")?;
+    }
     let (read, changed) = (count(summary.read_again, "record"), count(summary.changed, "answer"));
     writeln!(out, "Read {read} again, which changed {changed}.")?;
     let revisits = summary.revisits_resolved + summary.revisits_unresolved;

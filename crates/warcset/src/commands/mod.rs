@@ -14,6 +14,7 @@ mod prune;
 mod reference;
 mod report;
 mod scan;
+mod verify;
 
 pub use scan::Scan;
 
@@ -55,6 +56,7 @@ pub enum Command {
     Eval(eval::Eval),
     Diff(diff::Diff),
     Prune(prune::Prune),
+    Verify(verify::Verify),
     Encodings(reference::Encodings),
     Locales(reference::Locales),
     Columns(reference::Columns),
@@ -75,6 +77,7 @@ pub fn run(cli: Cli) -> Result<Exit> {
         Command::Eval(command) => command.run(),
         Command::Diff(command) => command.run(),
         Command::Prune(command) => command.run(),
+        Command::Verify(command) => command.run(),
         Command::Encodings(command) => command.run(),
         Command::Locales(command) => command.run(),
         Command::Columns(command) => command.run(),

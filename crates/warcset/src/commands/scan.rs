@@ -2,7 +2,7 @@
 
 use crate::{
     Exit,
-    options::{InputArgs, SettingsArgs, ThreadsArg},
+    options::{InputArgs, SettingsArgs, ThreadsArg, kept},
     progress::Progress,
     terminal::{self, count},
 };
@@ -15,7 +15,9 @@ use std::{
     ffi::OsString,
     io::{self, Write},
 };
-use warcset_pipeline::{Output, Plan, Redo, ScanReport, Settings, TextForm, scan};
+use warcset_pipeline::{
+    Inputs, Memory, Observer, Output, Plan, Redo, ScanReport, Settings, TextForm, scan,
+};
 
 const MOST_LISTED: usize = 12;
 
@@ -27,7 +29,7 @@ const MOST_LISTED: usize = 12;
 pub struct Scan {
     #[command(flatten)]
     pub inputs: InputArgs,
-    /// The folder or s3:// prefix for the tables; inputs that it already has are skipped
+    /// The folder or s3:// prefix for the tables; it keeps its settings, and inputs that it has are skipped
     #[arg(long, short, value_name = "OUT")]
     pub output: OsString,
     #[command(flatten)]
@@ -36,12 +38,15 @@ pub struct Scan {
     #[arg(long, value_name = "FORM", num_args = 0..=1, require_equals = true, default_missing_value = "full")]
     text: Option<TextArg>,
     /// Look for mojibake in every text, and with --text undo it
-    #[arg(long)]
-    repair: bool,
+    #[arg(long, value_name = "BOOL", num_args = 0..=1, require_equals = true, default_missing_value = "true", hide_possible_values = true)]
+    repair: Option<bool>,
     /// Also redo the inputs that an older version did
     #[arg(long)]
     upgrade: bool,
-    /// Redo every input
+    /// Read the tables of finished inputs, and redo those with a changed bit
+    #[arg(long)]
+    verify_tables: bool,
+    /// Redo every input, even one that has lost captures since
     #[arg(long)]
     force: bool,
     /// List what would be done, and write nothing
@@ -61,42 +66,74 @@ enum TextArg {
     Full,
     /// What a reader sees: no markup, scripts or styles
     Visible,
-    /// No text, whatever a config file says
+    /// No text, whatever a config file or the folder says
     #[value(alias = "false")]
     None,
 }
 
 impl Scan {
+    /// Those that are given, as if the folder were new.
     pub fn settings(&self) -> Settings {
-        let mut settings = self.settings.settings();
-        settings.charset.repair = self.repair;
+        self.settings_over(Settings::default())
+    }
+
+    fn settings_over(&self, kept: Settings) -> Settings {
+        let mut settings = self.settings.over(kept);
+        settings.charset.repair = self.repair.unwrap_or(settings.charset.repair);
         settings.text = match self.text {
             Some(TextArg::Full) => Some(TextForm::Full),
             Some(TextArg::Visible) => Some(TextForm::Visible),
-            Some(TextArg::None) | None => None,
+            Some(TextArg::None) => None,
+            None => settings.text,
         };
         settings
     }
 
-    pub fn redo(&self) -> Redo {
-        match (self.force, self.upgrade) {
-            (true, _) => Redo::Everything,
-            (_, true) => Redo::Older,
+    fn redo(&self) -> Redo {
+        match (self.force, self.upgrade, self.verify_tables) {
+            (true, ..) => Redo::Everything,
+            (_, true, true) => Redo::OlderOrDamaged,
+            (_, true, _) => Redo::Older,
+            (.., true) => Redo::Damaged,
             _ => Redo::Nothing,
         }
     }
 
+    /// The inputs and the settings, and those flags among them that the folder has kept.
+    fn request(
+        &self,
+        output: &Output,
+    ) -> warcset_pipeline::Result<(Inputs, Settings, Vec<String>)> {
+        let Memory { base, settings } = output.recall()?;
+        let in_force =
+            Memory { base: self.inputs.base(base)?, settings: self.settings_over(settings) };
+        let kept = kept::flags(
+            &in_force,
+            &Memory { base: self.inputs.base(None)?, settings: self.settings() },
+        );
+        Ok((self.inputs.find_under(in_force.base)?, in_force.settings, kept))
+    }
+
+    /// Scans, on the current rayon pool.
+    pub fn scan(&self, observer: &dyn Observer) -> warcset_pipeline::Result<ScanReport> {
+        let output = self.inputs.location(&self.output)?;
+        let (inputs, settings, kept) = self.request(&Output::new(output.clone())?)?;
+        let mut report = scan(inputs, output, &settings, self.redo(), observer)?;
+        report.kept_settings = kept;
+        Ok(report)
+    }
+
     pub fn run(self) -> Result<Exit> {
         self.threads.apply()?;
-        let (settings, redo) = (self.settings(), self.redo());
-        let (inputs, output) = (self.inputs.find()?, self.inputs.location(&self.output)?);
         if self.dry_run {
+            let output = Output::new(self.inputs.location(&self.output)?)?;
+            let (inputs, settings, kept) = self.request(&output)?;
             let skipped_open = inputs.still_open();
-            let plan = Plan::new(inputs.into_vec(), &Output::new(output)?, &settings, redo)?;
-            print_plan(&plan, skipped_open, self.json)?;
+            let plan = Plan::new(inputs.into_vec(), &output, &settings, self.redo())?;
+            print_plan(&plan, skipped_open, &kept, self.json)?;
             return Ok(Exit::Success);
         }
-        let report = scan(inputs, output, &settings, redo, &Progress::new(0))?;
+        let report = self.scan(&Progress::new(0))?;
         warn(&report);
         terminal::print(&report, self.json, print_report)?;
         Ok(if report.summary.troubled.is_empty() { Exit::Success } else { Exit::BadInput })
@@ -114,7 +151,7 @@ fn warn(report: &ScanReport) {
     }
 }
 
-fn print_plan(plan: &Plan, skipped_open: u64, as_json: bool) -> io::Result<()> {
+fn print_plan(plan: &Plan, skipped_open: u64, kept: &[String], as_json: bool) -> io::Result<()> {
     let tasks = (plan.tasks())
         .map(|(input, reason)| json!({"warc_filename": &*input.name, "reason": reason.name()}));
     let facts = json!({
@@ -123,8 +160,10 @@ fn print_plan(plan: &Plan, skipped_open: u64, as_json: bool) -> io::Result<()> {
         "unknown_sizes": plan.unknown_sizes(),
         "skipped": plan.skipped(),
         "skipped_open": skipped_open,
+        "kept_settings": kept,
     });
     terminal::print(&facts, as_json, |out, _| {
+        kept::print(out, kept)?;
         for (input, reason) in plan.tasks() {
             writeln!(out, "{:8} {}", reason.name(), terminal::line(&input.name))?;
         }
@@ -140,8 +179,9 @@ fn print_plan(plan: &Plan, skipped_open: u64, as_json: bool) -> io::Result<()> {
 
 fn print_report(out: &mut Vec<u8>, report: &ScanReport) -> io::Result<()> {
     let summary = &report.summary;
+    kept::print(out, &report.kept_settings)?;
     if report.upgraded > 0 {
-        writeln!(out, "Added new columns to the tables of {}.", count(report.upgraded, "input"))?;
+        writeln!(out, "Upgraded the tables of {}.", count(report.upgraded, "input"))?;
     }
     let inputs = count(summary.complete + summary.damaged + summary.failed, "input");
     let (captures, bytes) = (count(summary.captures, "capture"), HumanBytes(summary.bytes));

@@ -1,5 +1,6 @@
 //! The arguments that name archives, and say how to reach them.
 
+use super::settings::NONE;
 use clap::Args;
 use std::{
     ffi::{OsStr, OsString},
@@ -51,6 +52,18 @@ impl RemoteArgs {
     pub fn location(&self, given: impl AsRef<OsStr>) -> Result<Location> {
         Location::with_storage(given, self.storage()?)
     }
+
+    /// `--base`, or else the one that a folder has `kept`.
+    pub fn base(
+        &self,
+        given: Option<&OsString>,
+        kept: Option<Location>,
+    ) -> Result<Option<Location>> {
+        match given {
+            Some(base) => (base != NONE).then(|| self.location(base)).transpose(),
+            None => Ok(kept),
+        }
+    }
 }
 
 fn logins(path: &Path) -> Result<Logins> {
@@ -68,7 +81,7 @@ pub struct InputArgs {
     /// Read inputs from a list, one to a line, or a CDX or CDXJ index; gzipped or not; - is stdin
     #[arg(long, value_name = "LIST")]
     inputs_from: Option<OsString>,
-    /// A prefix to leave out of the inputs' names, and to put before a list's relative entries
+    /// A prefix to leave out of the inputs' names, and to put before a list's relative entries; or none
     #[arg(long, value_name = "PREFIX")]
     base: Option<OsString>,
     #[command(flatten)]
@@ -84,8 +97,15 @@ impl InputArgs {
         self.remote.location(given)
     }
 
-    pub fn find(&self) -> anyhow::Result<Inputs> {
-        let base = self.base.as_ref().map(|base| self.location(base)).transpose()?;
+    pub fn base(&self, kept: Option<Location>) -> Result<Option<Location>> {
+        self.remote.base(self.base.as_ref(), kept)
+    }
+
+    pub fn find(&self) -> Result<Inputs> {
+        self.find_under(self.base(None)?)
+    }
+
+    pub fn find_under(&self, base: Option<Location>) -> Result<Inputs> {
         let mut inputs = Inputs::with_storage(base, self.storage()?);
         // The list is first, so that a bad line is found before any request for an input.
         match &self.inputs_from {
@@ -105,6 +125,7 @@ impl InputArgs {
         for input in &self.inputs {
             inputs.add(self.location(input)?)?;
         }
+        inputs.passed_over().iter().for_each(crate::terminal::warn);
         Ok(inputs)
     }
 }

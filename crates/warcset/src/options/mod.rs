@@ -1,6 +1,7 @@
 //! Arguments that several commands share.
 
 mod inputs;
+pub mod kept;
 mod record;
 mod settings;
 

@@ -154,7 +154,7 @@ fn a_moved_archive_counts_once_and_the_later_scan_wins() {
     let sandbox = Sandbox::new();
     let records = [page("http://a.com/", "", "koi8-r")];
     scan_files(&sandbox, &[&records, &records], "");
-    sandbox.run("merge out -o merged").exits(0).prints("2 captures");
+    sandbox.run("merge out -o merged").exits(0).prints("1 capture");
     fs::remove_file(sandbox.path("crawl/000.warc.gz")).unwrap();
     fs::rename(sandbox.path("crawl/001.warc.gz"), sandbox.path("crawl/new.warc.gz")).unwrap();
     sandbox.run("scan crawl -o out").exits(0);

@@ -49,7 +49,7 @@ fn flags_win_over_the_file() {
     assert_eq!(pick(flags), json!(["2009", false, "ru", ["am"], true]));
     sandbox.run("cat a.warc.gz --index 0 --config c.toml").exits(0).prints(RUSSIAN);
     sandbox.run("scan --config c.toml --dry-run=true --").exits(0).prints("Would scan 1");
-    sandbox.run("scan a.warc.gz -o out --dry-run=true").exits(0).prints("Would scan 1");
+    sandbox.run("scan a.warc.gz -o new --dry-run=true").exits(0).prints("Would scan 1");
 }
 
 #[test]

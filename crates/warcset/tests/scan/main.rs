@@ -5,6 +5,7 @@ mod config;
 mod inherit;
 mod inputs;
 mod manual;
+mod model;
 mod nightly;
 mod rows;
 #[path = "../support/mod.rs"]

@@ -1,6 +1,9 @@
 //! Running again and again on one output.
 
+mod identity;
+mod integrity;
 mod losses;
+mod memory;
 mod text;
 mod upgrade;
 

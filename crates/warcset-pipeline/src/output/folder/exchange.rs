@@ -1,93 +1,79 @@
-//! Makes a journal's steps in one stroke, so that even DuckDB never sees some without the others:
-//! a sibling folder gets hard links to all that the output is to hold, and the two trade names.
+//! Makes a journal's steps in one table at one stroke, so that even DuckDB never sees old shards
+//! beside new ones: a second folder gets hard links to all that the table is to hold, and the two
+//! trade names. The output's own folder stays, as it may be mounted elsewhere or have a shell in it.
 
 use super::journal::{Journal, sync_folder};
 use crate::output::store::if_present;
-use rustix::fs::{CWD, RenameFlags, renameat_with};
+use rustix::fs::{
+    CWD, RenameFlags, XattrFlags, getxattr, listxattr, removexattr, renameat_with, setxattr,
+};
 use std::{
-    ffi::OsString,
+    ffi::{OsStr, OsString},
     fs, io,
-    os::unix::fs::{MetadataExt, chown},
-    path::{Path, PathBuf},
+    os::unix::{
+        ffi::OsStrExt,
+        fs::{MetadataExt, chown},
+    },
+    path::Path,
 };
 
-/// The output's real path, and its sibling's.
-fn paths(root: &Path) -> io::Result<(PathBuf, PathBuf)> {
-    let root = root.canonicalize()?;
-    let name = root.file_name().ok_or(io::ErrorKind::Unsupported)?;
-    let sibling =
-        root.with_file_name(OsString::from_iter([".".as_ref(), name, ".warcset-next".as_ref()]));
-    Ok((root, sibling))
+/// Linux's limit for an attribute, and for the list of their names.
+const LARGEST_ATTRIBUTE: usize = 64 << 10;
+
+/// Changes nothing where folders cannot trade names, as on NFS, or the new one cannot be made like
+/// the old. The journal then makes the steps one by one. `spare` is a free name on the same disk.
+pub(super) fn exchange(root: &Path, table: &str, journal: &Journal, spare: &Path) {
+    let own = root.join(table);
+    let _ = fs::remove_dir_all(spare);
+    let _ = fill(root, table, journal, spare)
+        .and_then(|()| Ok(renameat_with(CWD, &own, CWD, spare, RenameFlags::EXCHANGE)?));
+    let _ = fs::remove_dir_all(spare);
 }
 
-/// Removes the sibling that a killed run has left. It holds only what is stale or linked.
-pub(super) fn clear(root: &Path) {
-    if let Ok((_, sibling)) = paths(root) {
-        let _ = fs::remove_dir_all(sibling);
+fn fill(root: &Path, table: &str, journal: &Journal, new: &Path) -> io::Result<()> {
+    let old = root.join(table);
+    let like = old.symlink_metadata()?;
+    if !like.is_dir() {
+        return Err(io::ErrorKind::Unsupported.into());
     }
-}
-
-/// Gives false, with nothing changed, where folders cannot trade names: on NFS, at a mount point,
-/// in the working directory, or with other subfolders than `own`.
-pub(super) fn exchange(
-    root: &Path,
-    journal: &Journal,
-    own: &[&str],
-    staging: &str,
-) -> io::Result<bool> {
-    clear(root);
-    let Ok((root, sibling)) = paths(root) else { return Ok(false) };
-    // A shell that stands in the folder would be left in a deleted one.
-    if std::env::current_dir().is_ok_and(|current| current.starts_with(&root)) {
-        return Ok(false);
-    }
-    let traded = fill(&root, &sibling, journal, own)
-        .and_then(|()| Ok(renameat_with(CWD, &root, CWD, &sibling, RenameFlags::EXCHANGE)?));
-    if traded.is_ok() {
-        sync_folder(root.parent().unwrap_or(&root))?;
-        // Other shards stage files without the lock, and users write reports.
-        for folder in ["", staging] {
-            link_files(&sibling.join(folder), &root.join(folder))?;
-        }
-    }
-    clear(&root);
-    Ok(traded.is_ok())
-}
-
-fn fill(root: &Path, sibling: &Path, journal: &Journal, own: &[&str]) -> io::Result<()> {
-    let mut folders = vec![OsString::new()];
-    for entry in fs::read_dir(root)? {
+    fs::create_dir(new)?;
+    chown(new, Some(like.uid()), Some(like.gid()))?;
+    fs::set_permissions(new, like.permissions())?;
+    copy_attributes(&old, new)?;
+    for entry in fs::read_dir(&old)? {
         let entry = entry?;
-        match (entry.file_type()?.is_dir(), own.iter().any(|name| entry.file_name() == *name)) {
-            (true, true) => folders.push(entry.file_name()),
-            (false, false) => {}
-            _ => return Err(io::ErrorKind::Unsupported.into()),
-        }
+        fs::hard_link(entry.path(), new.join(entry.file_name()))?;
     }
-    for folder in &folders {
-        let (old, new) = (root.join(folder), sibling.join(folder));
-        let like = old.metadata()?;
-        fs::create_dir(&new)?;
-        chown(&new, Some(like.uid()), Some(like.gid()))?;
-        fs::set_permissions(&new, like.permissions())?;
-    }
-    folders.iter().try_for_each(|folder| link_files(&root.join(folder), &sibling.join(folder)))?;
     for step in journal.steps() {
-        let target = sibling.join(&step.target);
-        if_present(fs::remove_file(&target))?;
-        step.source.iter().try_for_each(|source| fs::hard_link(root.join(source), &target))?;
+        if let Ok(name) = step.target.strip_prefix(table) {
+            if_present(fs::remove_file(new.join(name)))?;
+            step.source
+                .iter()
+                .try_for_each(|source| fs::hard_link(root.join(source), new.join(name)))?;
+        }
     }
-    folders.iter().try_for_each(|folder| sync_folder(&sibling.join(folder)))
+    sync_folder(new)
 }
 
-/// Links the files that `to` lacks. A subfolder that it lacks cannot be linked, and is an error.
-fn link_files(from: &Path, to: &Path) -> io::Result<()> {
-    for entry in fs::read_dir(from)? {
-        let entry = entry?;
-        let target = to.join(entry.file_name());
-        if target.symlink_metadata().is_err() {
-            if_present(fs::hard_link(entry.path(), target))?;
-        }
+fn attribute_names(path: &Path) -> io::Result<Vec<OsString>> {
+    let mut names = vec![0; LARGEST_ATTRIBUTE];
+    let length = match listxattr(path, &mut names[..]) {
+        Err(rustix::io::Errno::NOTSUP) => 0,
+        length => length?,
+    };
+    let names = names[..length].split(|&byte| byte == 0).filter(|name| !name.is_empty());
+    Ok(names.map(|name| OsStr::from_bytes(name).into()).collect())
+}
+
+/// ACLs are among them, and a new folder may have inherited some.
+fn copy_attributes(from: &Path, to: &Path) -> io::Result<()> {
+    let (names, mut value) = (attribute_names(from)?, vec![0; LARGEST_ATTRIBUTE]);
+    for inherited in attribute_names(to)?.iter().filter(|name| !names.contains(name)) {
+        removexattr(to, inherited)?;
+    }
+    for name in &names {
+        let length = getxattr(from, name, &mut value[..])?;
+        setxattr(to, name, &value[..length], XattrFlags::empty())?;
     }
     Ok(())
 }

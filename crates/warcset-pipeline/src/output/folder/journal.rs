@@ -73,7 +73,13 @@ impl Journal {
             for Step { target, source } in steps {
                 match source.as_ref().map(|source| root.join(source)) {
                     Some(source) if is_recorded && !source.try_exists()? => {}
-                    Some(source) => fs::rename(source, root.join(target))?,
+                    Some(source) => {
+                        fs::rename(&source, root.join(target))?;
+                        // After an exchange the two are links to one file, and a rename leaves both.
+                        if is_recorded {
+                            if_present(fs::remove_file(source))?;
+                        }
+                    }
                     None => drop(if_present(fs::remove_file(root.join(target)))?),
                 }
             }

@@ -6,8 +6,8 @@ mod journal;
 use super::{
     overlap::overlap,
     store::{
-        Change, Commit, INPUTS, Opener, RECORDS, REQUIRED, RETRY, SUFFIX, Store, TABLES, TEXT,
-        if_present, stem_of, version,
+        Change, Commit, INPUTS, Opener, RECORDS, REQUIRED, RETRY, SUFFIX, Staged, Store, TABLES,
+        TEXT, if_present, stem_of, version,
     },
 };
 use journal::{Journal, Step, sync_folder};
@@ -23,6 +23,8 @@ use warcset_tables::SCHEMA_VERSION;
 
 /// Beside the table folders, as Polars refuses one that holds any other kind of file.
 const STAGING: &str = ".staging";
+/// In [`STAGING`]: the folder that a table's trades names with.
+const SPARE: &str = "exchange";
 /// Ends a staged file's name. Schema version 1 staged such files in the table folders.
 const TEMPORARY: &str = ".parquet.tmp";
 /// Held exclusively to change the tables, and shared to see them at one moment.
@@ -41,6 +43,11 @@ fn target(table: &str, stem: &str) -> PathBuf {
     Path::new(table).join(format!("{stem}{SUFFIX}"))
 }
 
+fn no_lock(name: &str) -> impl Fn(io::Error) -> io::Error {
+    let advice = "mount Lustre with -o flock, and NFS with its lock service or -o local_lock=flock";
+    move |error| io::Error::new(error.kind(), format!("cannot lock {name}: {error}; {advice}"))
+}
+
 impl Folder {
     pub fn new(root: &Path) -> Self {
         Self { root: root.to_owned(), running: None }
@@ -53,7 +60,7 @@ impl Folder {
     /// Waits to be the only writer, and finishes the commit of one that was killed.
     fn lock(&self) -> io::Result<File> {
         let lock = self.lock_file(COMMIT_LOCK)?;
-        lock.lock()?;
+        lock.lock().map_err(no_lock(COMMIT_LOCK))?;
         Journal::read(&self.root)?.map_or(Ok(()), |journal| journal.finish(&self.root))?;
         Ok(lock)
     }
@@ -87,8 +94,7 @@ impl Folder {
                 }
             }
         }
-        exchange::clear(&self.root);
-        Ok(())
+        if_present(fs::remove_dir_all(self.root.join(STAGING).join(SPARE))).map(drop)
     }
 
     /// The steps that remove these files of a stem, if it has them.
@@ -122,7 +128,13 @@ impl Folder {
         Ok(journal)
     }
 
-    fn carry_out(&self, journal: &Journal, commits: Vec<Commit>) -> io::Result<()> {
+    /// Each of `exchanged` is a table that is to change at one stroke.
+    fn carry_out(
+        &self,
+        journal: &Journal,
+        commits: Vec<Commit>,
+        exchanged: &[&str],
+    ) -> io::Result<()> {
         // Where nothing is replaced, a crash leaves at worst an input that is not done.
         if !journal.steps().any(|step| self.root.join(&step.target).exists()) {
             return journal.apply(&self.root, false);
@@ -130,6 +142,9 @@ impl Folder {
         journal.record(&self.root, self.stage(STAGING)?)?;
         for (_, mut file) in commits.into_iter().flat_map(|commit| commit.files) {
             file.disable_cleanup(true);
+        }
+        for table in exchanged {
+            exchange::exchange(&self.root, table, journal, &self.root.join(STAGING).join(SPARE));
         }
         journal.finish(&self.root)
     }
@@ -155,7 +170,7 @@ impl Store for Folder {
             self.clear_staged()?;
             running.unlock()?;
         }
-        running.lock_shared()?;
+        running.lock_shared().map_err(no_lock(RUN_LOCK))?;
         self.running = Some(running);
         Ok(())
     }
@@ -179,7 +194,7 @@ impl Store for Folder {
         }
         upgrade(stems)?;
         note.write_all(&serde_json::to_vec(&(scope, now))?)?;
-        // The note only saves time, so another run's exchange may take it away.
+        // The note only saves time, so it does no harm if it has been cleared away.
         if_present(note.persist(self.root.join(UPGRADED)).map_err(io::Error::from)).map(drop)
     }
 
@@ -249,31 +264,42 @@ impl Store for Folder {
                 _ => due.push(commit),
             }
         }
-        self.carry_out(&self.journal(&due)?, due).map(|()| self.tidy())
+        self.carry_out(&self.journal(&due)?, due, &[]).map(|()| self.tidy())
     }
 
-    fn publish(&self, commit: Commit, is_stale: &dyn Fn(&str) -> bool) -> io::Result<()> {
-        let commits = vec![commit];
+    fn publish(&self, commits: Vec<Commit>, is_stale: &dyn Fn(&str) -> bool) -> io::Result<()> {
         sync_files(&commits)?;
         let _lock = self.lock()?;
-        let mut journal = self.journal(&commits)?;
+        let (mut journal, mut exchanged) = (self.journal(&commits)?, Vec::new());
         for table in TABLES {
             for stem in self.stems(table)?.iter().filter(|stem| is_stale(stem)) {
                 journal.phases[1].extend(self.removals(stem, [table]));
+                exchanged.push(table);
             }
         }
-        let own = Vec::from_iter(TABLES.into_iter().chain([STAGING, RETRY]));
-        if !exchange::exchange(&self.root, &journal, &own, STAGING)? {
-            self.carry_out(&journal, commits)?;
-        }
-        self.tidy();
-        Ok(())
+        exchanged.dedup();
+        self.carry_out(&journal, commits, &exchanged).map(|()| self.tidy())
     }
 
-    fn ask_for_retry(&self, stem: &str) -> io::Result<()> {
+    fn mark(&self, folder: &str, stem: &str) -> io::Result<()> {
         let _lock = self.lock()?;
-        fs::create_dir_all(self.root.join(RETRY))?;
-        File::create(self.root.join(target(RETRY, stem))).map(drop)
+        fs::create_dir_all(self.root.join(folder))?;
+        File::create(self.root.join(target(folder, stem))).map(drop)
+    }
+
+    fn put(&self, stem: &str, (folder, file): Staged) -> io::Result<()> {
+        file.as_file().sync_all()?;
+        fs::create_dir_all(self.root.join(folder))?;
+        file.persist(self.root.join(target(folder, stem)))?;
+        sync_folder(&self.root.join(folder)).and_then(|()| sync_folder(&self.root))
+    }
+
+    fn abandon(&self) -> io::Result<()> {
+        // Only the last run that has it open may take it away.
+        match self.running.as_ref().is_some_and(|running| running.try_lock().is_ok()) {
+            true => fs::remove_dir_all(&self.root),
+            false => Ok(()),
+        }
     }
 
     fn remove(&self, stem: &str) -> io::Result<()> {

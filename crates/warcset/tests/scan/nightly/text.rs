@@ -53,6 +53,6 @@ fn text_follows_the_settings_and_its_gaps_are_counted() {
     fs::remove_file(sandbox.path("in/a.warc.gz")).unwrap();
     sandbox.run("prune out --yes").exits(0);
     assert_eq!(texts(&sandbox).len(), 3);
-    sandbox.run("scan in -o out").exits(0);
+    sandbox.run("scan in -o out --text=none").exits(0);
     assert!(!sandbox.path("out/text").exists());
 }

@@ -54,7 +54,9 @@ fn a_scan_gives_old_files_todays_columns_without_their_archives() {
         after.0.retain(|row| &*row.warc_filename != "new.warc.gz");
         after.1.retain(|row| &*row.warc_filename != "new.warc.gz");
         after.3.retain(|row| &*row.warc_filename != "new.warc.gz");
+        assert!(after.3.iter_mut().all(|row| row.digest.take().is_some()));
         assert_eq!(after, before);
+        assert_eq!(sandbox.run("verify out --json").exits(0).json()["without_checksums"], 0);
         assert_eq!(sandbox.run("scan new.warc.gz -o out --json").exits(0).json()["upgraded"], 0);
         copy_tables(&sandbox);
         sandbox.run("report out -o mixed.html").exits(0);
