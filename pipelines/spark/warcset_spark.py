@@ -36,6 +36,9 @@ SHARED_OPTIONS = ("--base", "--headers-from", "--retries", "--timeout")
 SHARED_SWITCHES = ("--no-sign-request", "--instance-metadata", "--force")
 # A CDX legend, JSON, or a key and a timestamp.
 INDEX_START = re.compile(rb"\A\W*CDX\b|^[!{]|^\S+ [\d:.TZ-]{10,} (\{|(\S+ ){4})", re.MULTILINE)
+# Two cells, in a line that has no URL or file name.
+TABLE_HEADER = re.compile(r"^[^/.]*\w[^/.]*[\t,;|][^/.]*\w[^/.]*$")
+MOST_TITLES = 100
 PR_SET_PDEATHSIG = 1
 
 
@@ -82,7 +85,7 @@ class Command:
 
 
 def read_list(path: Path) -> list[str] | None:
-    """Each line once, or None for an index. Quotes and empty cells are left for warcset to tidy."""
+    """Each line once, or None for an index or a table, whose rows mean nothing without its header."""
     with path.open("rb") as file, gzip.open(file) as unzipped:
         source = unzipped if file.peek(2).startswith(b"\x1f\x8b") else file
         data = source.read(1 << 16)
@@ -91,7 +94,8 @@ def read_list(path: Path) -> list[str] | None:
         data += source.read()
     text = data.decode("utf-16" if data.startswith((b"\xff\xfe", b"\xfe\xff")) else "utf-8-sig")
     lines = (line.strip() for line in text.replace("\r", "\n").split("\n"))
-    return list(dict.fromkeys(line for line in lines if line and not line.startswith("#")))
+    entries = list(dict.fromkeys(line for line in lines if line and not line.startswith("#")))
+    return None if any(TABLE_HEADER.search(line) for line in entries[:MOST_TITLES]) else entries
 
 
 def absolute(location: str) -> str:
@@ -126,6 +130,12 @@ def parse_arguments() -> argparse.Namespace:
         f"{arguments.binary}: no such program; name it with --binary"
     )
     arguments.overrides, arguments.shared, arguments.flags = split_flags(arguments.flags)
+    dropping = argparse.ArgumentParser(add_help=False, allow_abbrev=False)
+    dropping.add_argument("--drop", action="append", default=[])
+    known, arguments.flags = dropping.parse_known_args(arguments.flags)
+    arguments.merge_flags = [f"--drop={value}" for value in known.drop]
+    if arguments.merge_flags and not arguments.merge:
+        parser.error("--drop needs --merge")
     return arguments
 
 
@@ -138,7 +148,8 @@ def split_flags(flags: list[str]) -> tuple[str | None, list[str], list[str]]:
         parser.add_argument(name, dest=name, nargs="?", const="true")
     known, rest = parser.parse_known_args(flags)
     given = {name: value for name, value in vars(known).items() if value is not None}
-    overrides = given.pop("--overrides", None)
+    # `none` is no file: it turns off the rules that a folder remembers.
+    overrides = None if given.get("--overrides") == "none" else given.pop("--overrides", None)
     return overrides, [f"{name}={value}" for name, value in given.items()], rest
 
 
@@ -210,12 +221,13 @@ def main() -> int:
             totals = scan(spark, command, entries, arguments.batch)
             if arguments.merge:
                 words = ["merge", arguments.output, f"--output={arguments.merge}"]
-                command = Command(binary, overrides, [*words, *arguments.shared])
+                command = Command(binary, overrides, [*words, *arguments.shared, *arguments.merge_flags])
                 totals["merge"] = merge(spark, command, arguments.shards or 1)
     print(json.dumps(totals))
     if arguments.summary:
         arguments.summary.write_text(json.dumps(totals) + "\n")
-    return BAD_INPUT if totals["failed"] or totals.get("merge", {}).get("unreachable_rows") else 0
+    unreachable = totals.get("merge", {}).get("unreachable_rows")
+    return BAD_INPUT if totals["damaged"] or totals["failed"] or unreachable else 0
 
 
 if __name__ == "__main__":

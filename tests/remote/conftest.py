@@ -50,7 +50,7 @@ def free_ports(count):
 @pytest.fixture(scope="session")
 def seaweed(tmp_path_factory):
     if "WEED" not in os.environ:
-        pytest.skip("needs SeaweedFS; run scripts/test-remote")
+        pytest.skip("needs SeaweedFS; run scripts/test/remote")
     folder = tmp_path_factory.mktemp("weed")
     keys = [{"accessKey": KEY, "secretKey": SECRET}]
     identities = [

@@ -159,3 +159,28 @@ def test_a_fault_in_a_200_answer_is_retried(server, keys, tmp_path):
     (tmp_path / "a.warc").write_bytes(record(0, text, "text/plain"))
     warcset("export", tmp_path / "a.warc", "-o", "s3://east/text.warc.gz")
     assert len(completions) == 2
+
+
+@pytest.mark.parametrize("is_there", [True, False])
+def test_an_upload_that_the_server_has_finished_and_forgotten(server, keys, tmp_path, is_there):
+    """MinIO says NoSuchUpload to a CompleteMultipartUpload that is repeated."""
+    archive = tmp_path / "a.warc"
+    archive.write_bytes(record(0, b"plain text\n" * 900_000, "text/plain"))
+    head = {"ETag": '"a"', "Last-Modified": "Wed, 01 Jan 2020 00:00:00 GMT", "Content-Length": 0}
+    completions = []
+
+    def minio(request):
+        if request.path.endswith(("?uploads", "?uploads=")):
+            head["x-amz-meta-warcset"] = request.headers["x-amz-meta-warcset"]
+            return Reply(200, body="<R><UploadId>1</UploadId></R>")
+        if "partNumber" in request.path:
+            head["Content-Length"] += int(request.headers["Content-Length"])
+            return Reply(200, {"ETag": '"p"'})
+        if request.method == "POST":
+            completions.append(request)
+            return error(404, "NoSuchUpload")
+        return Reply(200, head) if completions and is_there else error(404, "NoSuchKey")
+
+    server.fault = minio
+    warcset("export", archive, "-o", "s3://east/a.jsonl", code=0 if is_there else 1)
+    assert len(completions) == 1

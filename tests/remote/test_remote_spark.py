@@ -79,7 +79,7 @@ def test_a_second_submit_scans_what_failed_and_merges_in_shards(server, s3, buck
     index = [f'a)/ 20040506070809 {{"filename": "{name}"}}' for name in names * 3]
     sharded = ["--merge", f"s3://{bucket}/merged", "--shards=3"]
     passed_on = ["--text", "--overrides", "rules.csv"]
-    counts, _ = finish(submit(index, server.url, out, sharded, passed_on), 0)
+    counts, _ = finish(submit(index, server.url, out, sharded, passed_on), 3)
     assert (counts["damaged"], counts["skipped"]) == (1, 3)
     marks = rows(f"{bucket}/out", "inputs", s3)
     assert len(marks) == 4
@@ -138,7 +138,7 @@ def descendants(pid):
             continue
 
 
-@pytest.mark.skipif("KILL_EXECUTOR" not in os.environ, reason="run scripts/test-remote kill")
+@pytest.mark.skipif("KILL_EXECUTOR" not in os.environ, reason="run scripts/test/remote kill")
 def test_a_killed_executor_leaves_no_duplicates(server, s3, bucket, tmp_path):
     server.files = {f"{n}.warc.gz": SAMPLE for n in range(8)}
     expected = local_rows(tmp_path, server.files)

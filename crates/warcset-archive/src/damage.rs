@@ -20,6 +20,16 @@ impl Damage {
     pub(crate) fn new(kind: DamageKind, offset: u64, length: u64, message: String) -> Self {
         Self { kind, offset, length, message }
     }
+
+    /// That of the record with this index and offset, whose digest was found to be wrong.
+    pub fn of_wrong_digest(index: u64, offset: u64) -> Self {
+        Self::new(
+            DamageKind::WrongDigest,
+            offset,
+            0,
+            format!("record {index} does not match its digest"),
+        )
+    }
 }
 
 /// The kinds of [`Damage`].
@@ -39,6 +49,10 @@ pub enum DamageKind {
     WrongLength,
     /// A WACZ has no usable ZIP directory or no WARC, lacks an archive that it lists, or holds a bad one.
     BadContainer,
+    /// A record has no `WARC-Type`, or an HTTP response has an unknown one. It is kept as what it seems to be.
+    NoType,
+    /// A capture's block or payload digest does not match. It is kept. Checked only on request.
+    WrongDigest,
 }
 
 /// Something unusual about one record, which the reader coped with.

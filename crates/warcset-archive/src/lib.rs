@@ -1,4 +1,5 @@
-//! Reads WARC, ARC and WACZ files, plain or compressed with gzip or zstd.
+//! Reads WARC, ARC and WACZ files, plain or compressed with gzip or zstd, and the lines of their
+//! indexes. Writes WARC records.
 //!
 //! Damage is a value that travels with the records: after a bad member, header or length the
 //! reader reports the stretch and goes on. Only a failure of the [`Source`] itself is an error.
@@ -21,49 +22,26 @@
 //! # Ok::<(), std::io::Error>(())
 //! ```
 
-mod arc;
-mod archive;
-mod boundary;
-mod buffer;
-mod checksum;
-mod chunked;
-mod content;
-mod content_coding;
+mod bytes;
+pub mod cdx;
+mod compression;
+mod container;
 mod damage;
-mod date;
-mod decoder;
-mod digest;
-mod extent;
-mod fields;
-mod framer;
-mod gzip;
-mod header;
+mod framing;
 mod http;
-mod layout;
-mod libdeflate;
 pub mod limits;
-mod members;
-mod overruns;
-mod part;
-mod ranges;
-mod read_ahead;
-mod recognise;
+mod reading;
 mod record;
-mod search;
-mod sequence;
-mod source;
-mod stream;
-mod tasks;
-mod undeclared;
-mod wacz;
-mod zip_file;
+mod syntax;
+pub mod writer;
 
-pub use archive::Archive;
-pub use content::Content;
+pub use bytes::source::{FileSource, Source};
+pub use container::archive::Archive;
 pub use damage::{Damage, DamageKind, Oddity};
-pub use fields::Fields;
-pub use http::HttpHead;
-pub use part::{Events, Part};
-pub use record::{Record, RecordKind, Span};
-pub use sequence::Event;
-pub use source::{FileSource, Source};
+pub use http::{edit::StoredHead, head::HttpHead};
+pub use reading::{
+    part::{Events, Part},
+    sequence::Event,
+};
+pub use record::{Record, RecordKind, Span, content::Content, digest::Digest};
+pub use syntax::{date, fields::Fields};

@@ -1,10 +1,11 @@
-//! The flags that tell of a capture's scope, each with its meaning.
+//! The flags that tell what other captures, or a curator, say of a capture, each with its meaning.
 
 /// On a capture that could not be linked to the rest of its scope.
 pub const LINKS_OVER_LIMIT: (&str, &str) = (
     "links_over_limit",
     "The input, or in a merge the site, has more pages, links or sites than can be held, so this \
-     capture was decided without all of them.",
+     capture was decided without all of them. Where a link could decide it, `browser_is_right` \
+     is null.",
 );
 
 /// On a row that a merge could not finish.
@@ -18,6 +19,16 @@ pub const ARCHIVE_UNREACHABLE: (&str, &str) = (
 pub const REVISIT_UNRESOLVED: (&str, &str) =
     ("revisit_unresolved", "A merge found no capture that has this revisit's payload.");
 
+/// On a script whose page loads it as a module.
+pub const LOADED_AS_MODULE: (&str, &str) = (
+    "loaded_as_module",
+    "Its referrer loads this script as a module, which a browser reads as UTF-8 whatever it declares.",
+);
+
+/// On a capture that an overrides file leaves as it is.
+pub const KEPT: (&str, &str) =
+    ("kept", "An overrides row says `keep`, so this capture gets no repair and no fix.");
+
 /// The name and meaning of each of these flags.
 pub const SCOPE_FLAGS: &[(&str, &str)] =
-    &[LINKS_OVER_LIMIT, ARCHIVE_UNREACHABLE, REVISIT_UNRESOLVED];
+    &[LINKS_OVER_LIMIT, ARCHIVE_UNREACHABLE, REVISIT_UNRESOLVED, LOADED_AS_MODULE, KEPT];

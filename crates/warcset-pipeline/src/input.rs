@@ -6,7 +6,7 @@ use crate::{
     error::{Error, Result},
     list,
     location::Location,
-    remote::{Address, Object, Storage, default_storage},
+    remote::{Address, Object, Storage},
     settings::Settings,
 };
 use std::{
@@ -52,7 +52,7 @@ impl Inputs {
     /// Names will lose `base` and the separator after it. A list's URLs are reached as `base` is,
     /// or else as [`Location::new`]'s are.
     pub fn new(base: Option<Location>) -> Self {
-        let storage = base.as_ref().map_or(default_storage(), Location::storage).clone();
+        let storage = base.as_ref().map(Location::storage).cloned().unwrap_or_default();
         Self::with_storage(base, &storage)
     }
 

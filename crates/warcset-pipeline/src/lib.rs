@@ -6,7 +6,6 @@
 
 mod address;
 mod collection;
-mod decide;
 mod error;
 mod file_scope;
 mod flags;
@@ -19,7 +18,6 @@ mod member;
 mod merge;
 mod output;
 mod overrides;
-mod period;
 pub mod read;
 mod remote;
 mod reread;
@@ -28,22 +26,21 @@ mod resolved;
 mod scan;
 mod settings;
 mod spreadsheet;
+mod wanted;
 
 pub use collection::Collection;
-#[allow(deprecated)]
-pub use decide::{Capture, Found, decide};
 pub use error::{Error, Result};
-pub use flags::{ARCHIVE_UNREACHABLE, LINKS_OVER_LIMIT, REVISIT_UNRESOLVED, SCOPE_FLAGS};
+pub use flags::{
+    ARCHIVE_UNREACHABLE, KEPT, LINKS_OVER_LIMIT, LOADED_AS_MODULE, REVISIT_UNRESOLVED, SCOPE_FLAGS,
+};
 pub use identity::Origin;
 pub use input::*;
 pub use location::Location;
-pub use lookup::{Lookup, Selector, lookup, lookup_in};
+pub use lookup::{Lookup, Selector, lookup_in};
 pub use member::Position;
 pub use merge::{Loss, Merge, MergeSummary, Moved, Shard};
 pub use output::*;
 pub use overrides::Overrides;
-pub use period::parse_period;
-pub use read::Decided;
 pub use remote::*;
 pub use resolved::{Resolved, ResolvedInOrder};
 pub use scan::*;

@@ -10,7 +10,7 @@ pub(crate) use text::{REDACTED, text};
 
 use crate::{
     error::{Error, Result},
-    remote::{Address, Bucket, Object, Storage, default_storage},
+    remote::{Address, Bucket, Object, Storage},
 };
 use std::{
     ffi::OsStr,
@@ -32,10 +32,10 @@ enum Target {
 }
 
 impl Location {
-    /// A URL, or a path, tidied: `./a//b` is `a/b`. A URL is reached by the process's default
-    /// storage, which has the default options and does not survive a fork.
+    /// A URL, or a path, tidied: `./a//b` is `a/b`. A URL is reached by a storage of its own,
+    /// with the default options.
     pub fn new(given: impl AsRef<OsStr>) -> Result<Self> {
-        Self::with_storage(given, default_storage())
+        Self::with_storage(given, &Storage::default())
     }
 
     /// As [`new`](Self::new), reached by `storage`.

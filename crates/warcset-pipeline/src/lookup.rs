@@ -3,10 +3,11 @@
 use crate::{
     Error, Input, Location, Result, Settings, Storage,
     file_scope::Contexts,
-    read::{Capture, Context, Decided, Keep, part_name, url_of},
+    read::{Capture, Context, Keep, part_name, url_of},
     reread::record_at,
+    wanted::{Candidate, Rank, Wanted},
 };
-use std::{cmp::Reverse, ffi::OsStr, io, ops::ControlFlow, ops::RangeInclusive};
+use std::{ffi::OsStr, io, ops::ControlFlow, ops::RangeInclusive};
 use warcset_archive::{Event, Part, Record, RecordKind};
 
 /// Which record is meant.
@@ -35,12 +36,7 @@ pub struct Lookup {
 }
 
 impl Lookup {
-    /// Analyses the record.
-    pub fn decide<T>(&self, settings: &Settings, then: impl FnOnce(&Decided) -> T) -> T {
-        Decided::with(&self.record, &self.context, settings, then)
-    }
-
-    /// The same, owned, with its payload and record. Its index is 0 if that is not known.
+    /// Analyses the record, and keeps its payload. Its index is 0 if that is not known.
     pub fn capture(&self, settings: &Settings) -> Capture {
         let name = self.warc_filename.as_str().into();
         Capture::of_record(&self.record, name, &self.context, settings, Keep::Records)
@@ -50,18 +46,6 @@ impl Lookup {
 
 /// Finds a record of the archive that a `warc_filename` names. Unless `alone`, the rest of the
 /// archive is read too, if its site or a referrer could change the record's answer.
-pub fn lookup(
-    name: &OsStr,
-    base: Option<&Location>,
-    selector: &Selector,
-    settings: &Settings,
-    alone: bool,
-) -> Result<Lookup> {
-    let default = Location::new("")?;
-    lookup_in(name, base, base.unwrap_or(&default).storage(), selector, settings, alone)
-}
-
-/// The same, reaching URLs through `storage`.
 pub fn lookup_in(
     name: &OsStr,
     base: Option<&Location>,
@@ -86,15 +70,7 @@ pub fn lookup_in(
             names.join(", ")
         )));
     }
-    let unreadable = Error::read(&input.location);
-    let Some((part, index, record)) = find(&parts, selector).map_err(unreadable)? else {
-        let wanted = match selector {
-            Selector::Index(index) => format!("record with index {index}"),
-            Selector::Offset(offset) => format!("record at offset {offset}"),
-            Selector::Url(url, _) => format!("capture of {url}"),
-        };
-        return Err(Error::NotFound(format!("{}: no {wanted}", input.name)));
-    };
+    let (part, index, record) = find(&parts, selector, &input)?;
     let mut found = Lookup {
         warc_filename: part_name(&input.name, part).to_string(),
         index,
@@ -148,18 +124,23 @@ fn locate(
 
 type Hit<'a> = (&'a Part, Option<u64>, Record<'static>);
 
-fn find<'a>(parts: &[&'a Part], selector: &Selector) -> io::Result<Option<Hit<'a>>> {
-    let part = parts[0];
-    match selector {
+fn find<'a>(parts: &[&'a Part], selector: &Selector, input: &Input) -> Result<Hit<'a>> {
+    let (part, unreadable) = (parts[0], Error::read(&input.location));
+    let lacking = |what: String| Error::NotFound(format!("{}: no record {what}", input.name));
+    match *selector {
         Selector::Offset(offset) => {
-            let is_there =
-                |record: &Record| record.span().is_none_or(|span| span.offset == *offset);
-            Ok(record_at(part, *offset)?.filter(is_there).map(|record| (part, None, record)))
+            let is_there = |record: &Record| record.span().is_none_or(|span| span.offset == offset);
+            let record = record_at(part, offset).map_err(unreadable)?.filter(is_there);
+            Ok((part, None, record.ok_or_else(|| lacking(format!("at offset {offset}")))?))
         }
         Selector::Index(index) => {
-            Ok(by_index(part, *index)?.map(|record| (part, Some(*index), record)))
+            let record = by_index(part, index).map_err(unreadable)?;
+            Ok((part, Some(index), record.ok_or_else(|| lacking(format!("with index {index}")))?))
         }
-        Selector::Url(url, period) => by_url(parts, url, period.as_ref()),
+        Selector::Url(ref url, ref period) => {
+            let wanted = Wanted::new(url, period.as_ref());
+            wanted.accept(by_url(parts, &wanted).map_err(unreadable)?, &input.name)
+        }
     }
 }
 
@@ -179,29 +160,17 @@ fn by_index(part: &Part, wanted: u64) -> io::Result<Option<Record<'static>>> {
     Ok(found)
 }
 
-/// How far a time is from a period, if one is wanted.
-pub(crate) fn distance(time: Option<i64>, period: Option<&RangeInclusive<i64>>) -> Option<u64> {
-    let (first, last) = (*period?.start(), *period?.end());
-    Some(time.map_or(u64::MAX, |time| time.abs_diff(time.max(first).min(last))))
-}
-
-fn by_url<'a>(
-    parts: &[&'a Part],
-    url: &str,
-    period: Option<&RangeInclusive<i64>>,
-) -> io::Result<Option<Hit<'a>>> {
-    let parsed = url::Url::parse(url).ok();
-    // A capture with a payload beats a revisit, and the URL as written beats an equivalent one.
+fn by_url<'a>(parts: &[&'a Part], wanted: &Wanted) -> io::Result<Option<(Rank, Hit<'a>)>> {
     let rank = |record: &Record| {
-        let own = url_of(record).filter(|_| record.kind().is_capture())?;
-        let time = record.timestamp();
-        let distance = distance(time, period);
-        (own == url || (parsed.is_some() && url::Url::parse(&own).ok() == parsed)).then(|| {
-            (
-                (record.kind() != RecordKind::Revisit, own == url, Reverse(distance), time),
-                record.to_static(),
-            )
-        })
+        let url = url_of(record).filter(|_| record.kind().is_capture())?;
+        let rank = wanted.rank(&url, || Candidate {
+            time: record.timestamp(),
+            status: record.http_head().and_then(|head| head.status),
+            is_revisit: record.kind() == RecordKind::Revisit,
+            has_original: false,
+            is_extract: record.kind() == RecordKind::Conversion,
+        })?;
+        Some((rank, record.to_static()))
     };
     let mut best = None;
     for &part in parts {
@@ -214,7 +183,7 @@ fn by_url<'a>(
             ControlFlow::Continue(())
         })?;
     }
-    Ok(best.map(|best| best.1))
+    Ok(best)
 }
 
 /// Reads the whole part, to learn what it says about one record.

@@ -4,7 +4,7 @@ use crate::{
     Error, Result, Settings,
     file_scope::{Contexts, FileScope},
     member::{Member, Position},
-    read::{Capture, Captures, Item, Keep, Neighbours, Step},
+    read::{Capture, Captures, Context, Item, Keep, Neighbours, Step},
     reread::Reread,
     resolve::{Resolution, Ticket},
 };
@@ -55,7 +55,7 @@ impl Waiting {
         let ticket = self.scope.add(&capture);
         let Some(member) = capture.member.filter(Member::is_open) else { return Some(capture) };
         if self.noted_bytes > MOST_NOTED_BYTES {
-            capture.context.is_over_limit = true;
+            capture.settle_in(Context { is_over_limit: true, ..Context::default() });
             return Some(capture);
         }
         capture.drop_bytes();
@@ -86,7 +86,7 @@ impl Ending {
                 |it: &mut Box<Capture>| !context.has_evidence() && !it.needs_bytes(captures.keep);
             match open.whole.take_if(is_final) {
                 Some(mut capture) => {
-                    capture.context = context;
+                    capture.settle_in(context);
                     ready.push_back(capture);
                 }
                 None => to_read.push((open.position, open)),
@@ -100,7 +100,7 @@ impl Ending {
             let context = self.resolution.context(&open.member, open.ticket);
             match open.whole.filter(|_| !context.has_evidence()) {
                 Some(mut capture) => {
-                    capture.context = context;
+                    capture.settle_in(context);
                     capture.restore_bytes(record, settings, keep);
                     capture
                 }
@@ -203,7 +203,7 @@ impl ResolvedInOrder {
                     capture.member,
                 );
             }
-            None => capture.context = context,
+            None => capture.settle_in(context),
         }
         Ok(capture)
     }

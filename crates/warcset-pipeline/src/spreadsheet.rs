@@ -1,11 +1,13 @@
 //! A table as a spreadsheet or an editor saves it.
 
 use crate::{Error, Result};
-use std::{fs::File, io::Read, path::Path};
+use std::{fmt::Display, fs::File, io::Read, path::Path};
 
 const LARGEST: u64 = 1 << 30;
 /// How many rows of titles and notes may stand above the header.
 const MOST_ROWS_ABOVE: usize = 100;
+/// Columns past these are found by name, but not looked into unasked.
+const MOST_COLUMNS: usize = 256;
 const SEPARATORS: [u8; 4] = *b"\t,;|";
 
 /// A row below a table's header.
@@ -27,54 +29,103 @@ pub fn read_table<const N: usize>(
     columns: [&[&str]; N],
     required: usize,
 ) -> Result<Vec<TableRow<N>>> {
-    let rows = parse(&read_text(path)?, columns, required);
-    rows.map_err(|cause| Error::Usage(format!("{}: {cause}", path.display())))
+    parse(&read_text(path)?, columns, required).map_err(|cause| fault(path, cause))
 }
 
+fn fault(path: &Path, cause: impl Display) -> Error {
+    Error::Usage(format!("{}: {cause}", path.display()))
+}
+
+/// A table's file, with its line ends as line feeds.
 pub(crate) fn read_text(path: &Path) -> Result<String> {
-    let fault = |cause: String| Error::Usage(format!("{}: {cause}", path.display()));
     let mut bytes = Vec::new();
     let read = File::open(path).and_then(|file| file.take(LARGEST).read_to_end(&mut bytes));
-    if read.map_err(|error| fault(error.to_string()))? as u64 == LARGEST {
-        return Err(fault("the table is over 1 GiB".into()));
+    if read.map_err(|error| fault(path, error))? as u64 == LARGEST {
+        return Err(fault(path, "the table is over 1 GiB"));
     }
     Ok(encoding_rs::UTF_8.decode(&bytes).0.replace("\r\n", "\n").replace('\r', "\n"))
 }
 
+/// As [`read_table`], for a text.
 pub(crate) fn parse<const N: usize>(
     text: &str,
     columns: [&[&str]; N],
     required: usize,
 ) -> Result<Vec<TableRow<N>>, String> {
-    let as_header = |cells: &[String]| {
-        let found = columns.map(|names| places(cells, names));
-        found[..required].iter().all(|places| !places.is_empty()).then_some(found)
-    };
-    let find_header = |separator| {
-        let mut rows = rows(text, separator);
-        let mut above = rows.by_ref().take(MOST_ROWS_ABOVE);
-        let (line, header) = above.find_map(|(line, cells)| Some((line, as_header(&cells)?)))?;
-        Some((line, header, rows))
-    };
-    let (line, header, rows) = SEPARATORS.into_iter().find_map(find_header).ok_or_else(|| {
-        let names = Vec::from_iter(columns[..required].iter().map(|names| names[0]));
-        format!("no header with the columns {}", names.join(" and "))
-    })?;
-    if let Some(twice) = header.iter().position(|places| places.len() > 1) {
-        return Err(format!("line {line}: two columns are named {}", columns[twice][0]));
-    }
-    let row = |(line, cells): (usize, Vec<String>)| {
-        let mut later_lines = cells.iter().flat_map(|cell| cell.lines().skip(1));
-        if later_lines.any(|rest| rest.contains("://") && rest.contains(SEPARATORS.map(char::from)))
-        {
+    Sheet::parse(text, columns, required).map(Sheet::into_rows)
+}
+
+/// A table with all its columns. Each row has its line.
+pub(crate) struct Sheet<const N: usize> {
+    header: (usize, Vec<String>),
+    /// Of each wanted column.
+    places: [Option<usize>; N],
+    rows: Vec<(usize, Vec<String>)>,
+}
+
+impl<const N: usize> Sheet<N> {
+    pub fn parse(text: &str, columns: [&[&str]; N], required: usize) -> Result<Self, String> {
+        let as_header = |cells: &[String]| {
+            let found = columns.map(|names| places(cells, names));
+            found[..required].iter().all(|places| !places.is_empty()).then_some(found)
+        };
+        let find_header = |separator| {
+            let mut rows = rows(text, separator);
+            let mut above = rows.by_ref().take(MOST_ROWS_ABOVE);
+            let (found, header) = above.find_map(|row| Some((as_header(&row.1)?, row)))?;
+            Some((found, header, rows))
+        };
+        let (found, header, rows) =
+            SEPARATORS.into_iter().find_map(find_header).ok_or_else(|| {
+                let names = Vec::from_iter(columns[..required].iter().map(|names| names[0]));
+                format!("no header with the columns {}", names.join(" and "))
+            })?;
+        if let Some(twice) = found.iter().position(|places| places.len() > 1) {
+            return Err(format!("line {}: two columns are named {}", header.0, columns[twice][0]));
+        }
+        // Joined files repeat their header.
+        let rows = Vec::from_iter(rows.filter(|(_, cells)| as_header(cells).is_none()));
+        let is_a_row =
+            |line: &str| line.contains("://") && line.contains(SEPARATORS.map(char::from));
+        let holds_rows = |cell: &String| cell.lines().skip(1).any(is_a_row);
+        if let Some((line, _)) = rows.iter().find(|row| row.1.iter().any(holds_rows)) {
             return Err(format!("line {line}: a quote is not closed, and takes in the rows below"));
         }
-        let cell =
-            |places: &Vec<usize>| cells.get(*places.first()?).filter(|it| !it.is_empty()).cloned();
-        Ok(TableRow { line, cells: header.each_ref().map(cell) })
-    };
-    // Joined files repeat their header.
-    rows.filter(|(_, cells)| as_header(cells).is_none()).map(row).collect()
+        Ok(Self { header, places: found.map(|places| places.first().copied()), rows })
+    }
+
+    pub fn header_line(&self) -> usize {
+        self.header.0
+    }
+
+    pub fn has_every_column(&self) -> bool {
+        self.places.iter().all(Option::is_some)
+    }
+
+    /// The place and name of each column that was not asked for. Rows may be longer than the header.
+    pub fn other_columns(&self) -> impl Iterator<Item = (usize, &str)> {
+        let width = self.rows.iter().map(|row| row.1.len()).max().unwrap_or(0);
+        let others =
+            (0..width.min(MOST_COLUMNS)).filter(|&place| !self.places.contains(&Some(place)));
+        others.map(|place| (place, self.header.1.get(place).map_or("", String::as_str)))
+    }
+
+    /// A column's cells that hold anything.
+    pub fn cells_at(&self, place: usize) -> impl Iterator<Item = &str> {
+        self.rows
+            .iter()
+            .filter_map(move |row| Some(row.1.get(place)?.as_str()))
+            .filter(|it| !it.is_empty())
+    }
+
+    pub fn into_rows(self) -> Vec<TableRow<N>> {
+        let row = |(line, cells): (usize, Vec<String>)| {
+            let cell =
+                |place: Option<usize>| cells.get(place?).filter(|it| !it.is_empty()).cloned();
+            TableRow { line, cells: self.places.map(cell) }
+        };
+        self.rows.into_iter().map(row).collect()
+    }
 }
 
 /// The cells that hold the first of `names` that any holds.

@@ -73,20 +73,3 @@ fn captures_too_large_to_hold_are_resolved_alike() {
     assert_eq!((rows.len(), Vec::from_iter(lent)), (1801, vec![0, 1799]));
     assert_eq!((&rows[1].flags, &rows[1].open_to), (&rows[1798].flags, &rows[1798].open_to));
 }
-
-#[test]
-#[allow(deprecated)]
-fn the_released_callbacks_see_the_final_answers() {
-    use warcset_pipeline::{Decided, Found, decide};
-    let (archive, mut seen) = (archive(3, 0), Vec::new());
-    let referrer = |decided: &Decided| decided.referrer_url.map(String::from);
-    let is_script = |row: &RecordRow| row.content_kind.as_deref() == Some("js");
-    let records = decide(&archive, "a.warc", &Settings::default(), is_script, referrer, |found| {
-        if let Found::Capture(capture) = found {
-            seen.push(capture.value);
-        }
-        Ok(())
-    });
-    let page = || Some(Some("http://a.example/".to_owned()));
-    assert_eq!((records.unwrap(), seen), (4, vec![None, page(), Some(None), page()]));
-}

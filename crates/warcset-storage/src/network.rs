@@ -6,11 +6,10 @@ use crate::{
     hosts::{Hosts, PACE},
     options::Options,
     runtime::LazyRuntime,
-    sync::lock,
 };
 use reqwest::Client;
 use std::{
-    sync::{Mutex, OnceLock, atomic::AtomicU64},
+    sync::{OnceLock, atomic::AtomicU64},
     time::Duration,
 };
 
@@ -22,7 +21,7 @@ const SLOWEST_UPLOAD: usize = 64 << 10;
 
 #[derive(Default)]
 pub struct Network {
-    options: Mutex<Options>,
+    pub options: Options,
     pub runtime: LazyRuntime,
     pub hosts: Hosts,
     /// Sources that are being read, which share the threads and so the memory.
@@ -31,12 +30,8 @@ pub struct Network {
 }
 
 impl Network {
-    pub fn options(&self) -> Options {
-        lock(&self.options).clone()
-    }
-
-    pub fn set_options(&self, options: Options) {
-        *lock(&self.options) = options;
+    pub fn new(options: Options) -> Self {
+        Self { options, ..Self::default() }
     }
 
     pub fn web_client(&self) -> Result<Client> {
@@ -55,7 +50,7 @@ impl Network {
         step: impl Future<Output = Result<T, E>>,
     ) -> Result<T> {
         let upload = Duration::from_secs((sent / SLOWEST_UPLOAD) as u64);
-        let limit = lock(&self.options).timeout.saturating_add(upload);
+        let limit = self.options.timeout.saturating_add(upload);
         match tokio::time::timeout(limit, step).await {
             Ok(result) => result.map_err(Into::into),
             Err(_) => Err(Fault::passing(format_args!("timed out after {} s", limit.as_secs()))),
@@ -68,7 +63,7 @@ impl Network {
         if fault.retry == Retry::Never {
             return Err(fault);
         }
-        if self.hosts.is_last_try(&fault, tries, self.options().retries) {
+        if self.hosts.is_last_try(&fault, tries, self.options.retries) {
             fault.message += &format!("; gave up after try {tries}");
             fault.retry = Retry::Never;
             return Err(fault);

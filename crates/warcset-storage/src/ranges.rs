@@ -24,7 +24,7 @@ use tokio::{sync::oneshot, task::AbortHandle};
 use warcset_archive::Source;
 
 // These weigh requests against wasted bytes and memory. They are judgements, checked by the
-// counts in tests/remote and by scripts/benchmark_http.py.
+// counts in tests/remote and by scripts/speed/benchmark_http.py.
 /// Holds most single records.
 const SMALLEST_REQUEST: u64 = 64 << 10;
 /// Of those that are not streams.

@@ -4,7 +4,7 @@ use crate::fault::{Fault, Result};
 use std::{mem, process, sync::OnceLock, thread};
 use tokio::runtime::{Builder, Runtime};
 
-/// Moving a byte costs under a fifth of scanning it, as `scripts/benchmark_http.py` shows.
+/// Moving a byte costs under a fifth of scanning it, as `scripts/speed/benchmark_http.py` shows.
 const CORES_PER_THREAD: usize = 4;
 
 /// With the process that started them.

@@ -20,16 +20,7 @@ pub struct Storage {
 impl Storage {
     /// Starts nothing.
     pub fn new(options: Options) -> Self {
-        let storage = Self::default();
-        storage.set_options(options);
-        storage
-    }
-
-    /// For a value that was handed out before its options were known. A bucket that is in use
-    /// keeps its credentials.
-    #[doc(hidden)]
-    pub fn set_options(&self, options: Options) {
-        self.network.set_options(options);
+        Self { network: Network::new(options).into(), buckets: Arc::default() }
     }
 
     /// The one client of a bucket. It fails only for bad settings, and makes no request.
@@ -51,6 +42,6 @@ impl Storage {
 
 impl fmt::Debug for Storage {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
-        f.debug_tuple("Storage").field(&self.network.options()).finish()
+        f.debug_tuple("Storage").field(&self.network.options).finish()
     }
 }

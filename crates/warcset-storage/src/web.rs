@@ -55,7 +55,7 @@ impl WebObject {
         });
         let origin = target.url.origin().ascii_serialization();
         self.network.hosts.ask(&origin, exchange).await.map_err(|mut fault| {
-            let logins = self.network.options().logins;
+            let logins = &self.network.options.logins;
             if fault.is_denied() && !logins.is_empty() && !logins.covers(&target.url) {
                 fault.message += &format!("; no headers are listed for it at {origin}");
             }
@@ -101,7 +101,7 @@ impl Endpoint for WebObject {
                 return Err(fault);
             }
         }
-        let target = Target { url: self.url.clone(), logins: self.network.options().logins };
+        let target = Target { url: self.url.clone(), logins: self.network.options.logins.clone() };
         self.follow(target, range.as_ref()).await
     }
 }

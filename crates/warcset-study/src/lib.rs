@@ -13,7 +13,6 @@ mod inputs;
 pub mod patch;
 mod plain_file;
 pub mod report;
-mod warc;
 
 pub use inputs::Trouble;
 pub use plain_file::PlainFile;

@@ -17,9 +17,13 @@ impl Exit {
     /// Says what went wrong.
     pub fn after(error: anyhow::Error) -> Self {
         if let Some(error) = error.downcast_ref::<clap::Error>() {
+            if error.use_stderr() {
+                terminal::refuse(error);
+                return Self::Usage;
+            }
             // Help and the version come this way too.
             let _ = error.print();
-            return if error.use_stderr() { Self::Usage } else { Self::Success };
+            return Self::Success;
         }
         // Whoever was reading has seen enough.
         if error

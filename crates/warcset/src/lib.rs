@@ -7,13 +7,14 @@ mod embed;
 mod exit;
 mod options;
 mod progress;
+mod secrets;
 mod terminal;
 
 use exit::Exit;
 use std::{ffi::OsString, io::Write};
 
 #[doc(hidden)]
-pub use {embed::ScanArgs, terminal::line as printable};
+pub use {embed::ScanArgs, terminal::message as printable};
 
 /// Runs a command line, the program's name first, and gives the exit code. Call it once in a
 /// process, as it sizes rayon's global pool.

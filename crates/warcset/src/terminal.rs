@@ -1,5 +1,6 @@
 //! Writing for people. Archived text and file names never get to control a terminal.
 
+use crate::secrets;
 use serde::Serialize;
 use std::{
     borrow::Cow,
@@ -37,9 +38,22 @@ pub fn lines(text: &str) -> String {
     escape(&text.replace("\r\n", "\n"), |c| c == '\n' || c == '\t').into_owned()
 }
 
+/// A message as it may be shown: on one line, and without the secrets of its URLs.
+pub fn message(text: &str) -> Cow<'static, str> {
+    line(&secrets::hide(text)).into_owned().into()
+}
+
+/// A fault of the command line, which quotes what was typed.
+pub fn refuse(error: &clap::Error) {
+    let text = error.render().to_string();
+    let safe = lines(&secrets::hide(&text));
+    // Only clap's own printing has colours.
+    let _ = if safe == text { error.print() } else { io::stderr().write_all(safe.as_bytes()) };
+}
+
 /// One line on stderr. A closed stderr is no reason to stop.
-pub fn warn(message: impl Display) {
-    let _ = writeln!(io::stderr(), "warcset: {}", line(&message.to_string()));
+pub fn warn(text: impl Display) {
+    let _ = writeln!(io::stderr(), "warcset: {}", message(&text.to_string()));
 }
 
 /// `1 input`, `2,048 inputs`.

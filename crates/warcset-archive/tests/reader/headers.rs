@@ -73,8 +73,9 @@ fn dates_have_any_precision_and_a_bad_one_keeps_its_record() {
         ("2014-01-01T00:00:01", Some(1_000_000)),
         ("2014-01-01T02:00:00+02:00", Some(0)),
         ("2014-01-01T00:00:00.123456789Z", Some(123_456)),
-        ("2009-03-67T08:43:19-0800", None),
-        ("2008-10-294T10:00:00Z", None),
+        ("2014-02-32T00:00:00-0100", Some((31 * 24 + 1) * 3_600_000_000)),
+        ("2014-04-101T00:00:00Z", Some(100 * 86_400_000_000)),
+        ("2014-01-67T00:00:00Z", None),
         ("5088968-01-01T00:00:00Z", None),
         ("", None),
     ] {
@@ -137,4 +138,25 @@ fn the_warc_crate_reads_the_sample_the_same() {
     let ours = sound(&file).records.into_iter();
     let ours = ours.map(|seen| (seen.kind.name().to_owned(), seen.url, seen.timestamp, seen.block));
     assert_eq!(Vec::from_iter(ours), Vec::from_iter(theirs));
+}
+
+#[test]
+fn a_record_without_a_type_is_kept_and_reported() {
+    use warcset_archive::{DamageKind::NoType, RecordKind};
+    let (url, http) =
+        ("WARC-Target-URI: http://a.example/\r\n", "Content-Type: application/http\r\n");
+    for (fields, block, kind) in [
+        (url.to_owned(), "HTTP/1.1 200 OK\r\n\r\na", RecordKind::Response),
+        (
+            format!("WARC-Type: rgsponse\r\n{http}"),
+            "HTTP/1.1 200 OK\r\n\r\na",
+            RecordKind::Response,
+        ),
+        (format!("{url}{http}"), "GET / HTTP/1.1\r\n\r\n", RecordKind::Request),
+        (url.to_owned(), "a", RecordKind::Resource),
+    ] {
+        let contents = read(record(&fields, block));
+        assert_eq!((contents.records[0].kind, contents.kinds()), (kind, vec![NoType]));
+    }
+    assert_eq!(only(record(&format!("WARC-Type: novel\r\n{url}"), "a")).kind, RecordKind::Unknown);
 }

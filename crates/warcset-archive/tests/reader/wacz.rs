@@ -182,3 +182,18 @@ fn a_missing_temporary_folder_is_named() {
     assert_eq!(error.kind(), ErrorKind::Other);
     assert!(error.to_string().starts_with("cannot unpack a.warc in /no/such: "), "{error}");
 }
+
+#[test]
+fn archives_of_one_name_are_all_read_and_a_copy_counts_once() {
+    for pack in [zip, deflated_zip] {
+        let members = [("1.warc", "a"), ("2.warc", "b"), ("3.warc", "b")];
+        let mut file = pack(&members.map(|(name, payload)| (name, resource(payload))));
+        // The ZIP writer refuses such names.
+        Vec::from_iter(memchr::memmem::find_iter(&file, b".warc"))
+            .into_iter()
+            .for_each(|at| file[at - 1] = b'x');
+        let archive = open(file);
+        assert_eq!(contents(&archive), ["x.warc b", "x.warc#1 a"]);
+        assert_eq!(archive.damage(), []);
+    }
+}

@@ -1,25 +1,32 @@
 //! Finds a URL's capture in tables, and follows a revisit to its original.
 
 use super::{
-    originals::{self, is_revisit},
-    scanned::context_of,
+    originals::{self, Step, Walk, is_revisit},
     tables::Collection,
 };
 use crate::{
     Error, Output, REVISIT_UNRESOLVED, Result, Settings,
     address::Address,
-    lookup::distance,
     member::{Member, charset_named, site_of},
-    read::{Capture, Context, Head, Keep, Revisit},
+    overrides::Ruling,
+    read::{Capture, Context, Head, Keep, Revisit, Role},
     resolve::Votes,
+    wanted::{Candidate, Wanted},
 };
 use rayon::prelude::*;
-use std::{cmp::Reverse, ops::RangeInclusive};
+use std::{ops::RangeInclusive, sync::Arc};
 use warcset_archive::Record;
 use warcset_charset::Charset;
 use warcset_tables::{RecordRow, Selection};
 
 const DOMAIN: &str = "url_host_registered_domain";
+
+/// A row's `warc_filename` and `warc_record_index`.
+type Key = (Arc<str>, i64);
+
+fn key_of(row: &RecordRow) -> Key {
+    (row.warc_filename.clone(), row.warc_record_index)
+}
 
 impl Collection {
     /// The capture of a URL that is nearest to a period, in microseconds since 1970 UTC, or else the
@@ -36,7 +43,7 @@ impl Collection {
     ) -> Result<Capture> {
         let row = self.row_of(url, period)?;
         if !is_revisit(&row) {
-            return self.capture_of(row, None, settings);
+            return self.capture_of(row, None, false, settings);
         }
         let original = self.original_of(&row)?.ok_or_else(|| {
             let tables = self.tables().location();
@@ -45,29 +52,28 @@ impl Collection {
             ))
         })?;
         let url = row.url.as_deref().map(Into::into);
+        let is_kept =
+            Context::of_row(&row).is_kept || settings.overrides.ruling(&row) == Some(Ruling::Keep);
         // The text needs only the original, so a revisit whose own archive is away still has it.
         let head = self.with_record(row, |_, record| Head::of_revisit(record)).unwrap_or_default();
-        self.capture_of(original, Some(Revisit { url, head }), settings)
+        self.capture_of(original, Some(Revisit { url, head }), is_kept, settings)
     }
 
-    /// The best of the rows that `rank` accepts. With a domain, others' row groups are skipped.
-    fn best<K: Ord + Send>(
+    /// What `pick` makes of the rows. With a domain, others' row groups are skipped.
+    fn gather<T: Send, I: IntoIterator<Item = T>>(
         &self,
         domain: Option<&str>,
-        rank: impl Fn(&RecordRow) -> Option<K> + Sync,
-    ) -> Result<Option<RecordRow>> {
-        let key = |row: RecordRow| {
-            Some(((rank(&row)?, row.warc_filename.clone(), row.warc_record_index), row))
-        };
-        let better = |a: Option<(_, RecordRow)>, b| {
-            a.into_iter().chain(b).max_by(|a, b| Ord::cmp(&a.0, &b.0))
-        };
+        pick: impl Fn(RecordRow) -> I + Sync,
+    ) -> Result<Vec<T>> {
         let in_stem = |stem: String| {
-            self.rows(&stem, domain)?
-                .try_fold(None, |best, row| Ok::<_, Error>(better(best, key(row?))))
+            let mut picked = Vec::new();
+            for row in self.rows(&stem, domain)? {
+                picked.extend(pick(row?));
+            }
+            Ok(picked)
         };
         let stems = self.tables().stems()?.into_par_iter();
-        Ok(stems.map(in_stem).try_reduce(|| None, |a, b| Ok(better(a, b)))?.map(|best| best.1))
+        Ok(stems.map(in_stem).collect::<Result<Vec<_>>>()?.into_iter().flatten().collect())
     }
 
     fn rows(
@@ -80,44 +86,58 @@ impl Collection {
     }
 
     fn row_of(&self, url: &str, period: Option<&RangeInclusive<i64>>) -> Result<RecordRow> {
-        let address = Address::parse(url);
-        let rank = |row: &RecordRow| {
-            let own = row.url.as_deref()?;
-            let is_same = |address: &Address| {
-                row.url_host_name.as_deref() == address.host()
-                    && Address::parse(own).is_some_and(|own| own.0 == address.0)
-            };
-            let has_payload = !row.flags.iter().any(|flag| flag == REVISIT_UNRESOLVED.0);
-            let (is_page, time) =
-                (row.role.as_deref() != Some("extract"), row.fetch_time.map(|it| it.0));
-            (own == url || address.as_ref().is_some_and(is_same))
-                .then(|| (has_payload, is_page, own == url, Reverse(distance(time, period)), time))
+        let (wanted, address) = (Wanted::new(url, period), Address::parse(url));
+        let rank = |row: RecordRow| {
+            // Most rows are told apart without parsing their URLs.
+            let is_on_host =
+                address.as_ref().and_then(Address::host) == row.url_host_name.as_deref();
+            let own = row.url.as_deref().filter(|&own| is_on_host || own == url)?;
+            let rank = wanted.rank(own, || Candidate {
+                time: row.fetch_time.map(|time| time.0),
+                status: row.fetch_status.map(i16::cast_unsigned),
+                is_revisit: is_revisit(&row),
+                has_original: !row.flags.iter().any(|flag| flag == REVISIT_UNRESOLVED.0),
+                is_extract: row.role.as_deref() == Some(Role::Extract.name()),
+            })?;
+            Some((rank, row))
         };
-        let found = self.best(address.as_ref().and_then(Address::registered_domain), rank)?;
-        found.ok_or_else(|| {
-            Error::NotFound(format!("{}: no capture of {url}", self.tables().location()))
-        })
+        let found = self.gather(address.as_ref().and_then(Address::registered_domain), rank)?;
+        let best = found.into_iter().max_by_key(|(rank, row)| (*rank, key_of(row)));
+        wanted.accept(best, self.tables().location())
     }
 
     fn original_of(&self, revisit: &RecordRow) -> Result<Option<RecordRow>> {
-        if let Some(key) = revisit.original_filename.as_deref().zip(revisit.original_record_index) {
-            let is_it = |row: &RecordRow| {
-                (key == (&*row.warc_filename, row.warc_record_index)).then_some(())
-            };
-            let on_same_site = self.best(revisit.url_host_registered_domain.as_deref(), is_it)?;
-            return on_same_site.map_or_else(|| self.best(None, is_it), |row| Ok(Some(row)));
+        let key = match revisit.original_filename.as_deref().zip(revisit.original_record_index) {
+            Some((name, index)) => Some((name.into(), index)),
+            None => self.resolve(revisit)?,
+        };
+        let Some(key) = key else { return Ok(None) };
+        let is_it = |row: RecordRow| (key_of(&row) == key).then_some(row);
+        match self.gather(revisit.url_host_registered_domain.as_deref(), is_it)?.pop() {
+            None => Ok(self.gather(None, is_it)?.pop()),
+            on_same_site => Ok(on_same_site),
         }
-        let sought = originals::sought_by(revisit);
-        self.best(None, |row| {
-            // As a merge chooses: the last one before the revisit, or else the first after it.
-            let is_earlier = row.fetch_time <= revisit.fetch_time;
-            let offered = originals::offered_by(row).into_iter();
-            let tie = offered
-                .filter(|tie| sought.contains(tie))
-                .find(|tie| is_earlier || tie.allows_later())?;
-            let time = row.fetch_time.map_or(i64::MIN + 1, |time| time.0);
-            Some((Reverse(tie.way), is_earlier, if is_earlier { time } else { -time }))
-        })
+    }
+
+    /// The original that a merge would give a revisit.
+    fn resolve(&self, revisit: &RecordRow) -> Result<Option<Key>> {
+        let (sought, own) = (originals::sought_by(revisit), key_of(revisit));
+        let mut steps = self.gather(None, |row| {
+            let steps = if is_revisit(&row) { originals::sought_by } else { originals::offered_by };
+            let tied =
+                steps(&row).into_iter().filter(|it| sought.iter().any(|own| own.tie == it.tie));
+            Vec::from_iter(tied.map(|step| (step, key_of(&row))))
+        })?;
+        steps.sort();
+        let walk = |steps: &[(Step, Key)]| {
+            let first = steps.iter().find(|it| it.0.serves_earlier());
+            let mut walk = Walk::new(first.map(|it| &it.1));
+            steps.iter().find_map(|(step, key)| {
+                let original = walk.take(step, Some(key)).filter(|_| *key == own)?;
+                Some((step.tie.way, Key::clone(original)))
+            })
+        };
+        Ok(steps.chunk_by(|a, b| a.0.tie == b.0.tie).filter_map(walk).min().map(|it| it.1))
     }
 
     fn with_record<T: Send>(
@@ -164,13 +184,14 @@ impl Collection {
         &self,
         row: RecordRow,
         revisit: Option<Revisit>,
+        is_revisit_kept: bool,
         given: &Settings,
     ) -> Result<Capture> {
         let mut settings = self.settings(&row.warc_filename)?;
         settings.overrides = given.overrides.clone();
         settings.charset.repair |= given.charset.repair;
         settings.charset.language |= given.charset.language;
-        let context = Context { site: self.site_votes(&row)?, ..context_of(&row) };
+        let context = Context { site: self.site_votes(&row)?, ..Context::of_row(&row) };
         self.with_record(row, |row, record| {
             let decide = |context: &Context| {
                 Capture::of_record(
@@ -188,8 +209,9 @@ impl Collection {
                 capture = decide(&Context { imposed: recorded, ..context.clone() });
             }
             let Some(revisit) = revisit.clone().map(Box::new) else { return capture };
+            let (imposed, is_kept) = (capture.charset(), capture.is_kept() || is_revisit_kept);
             let as_revisit =
-                Context { imposed: capture.charset(), revisit: Some(revisit), ..context.clone() };
+                Context { imposed, is_kept, revisit: Some(revisit), ..context.clone() };
             decide(&as_revisit).with_decision_of(capture)
         })
     }

@@ -4,11 +4,10 @@ use crate::{
     Error, Input, Location, Result, Settings, Storage,
     location::REDACTED,
     member::charset_named,
-    read::{Capture, Context, Keep, Lent, url_of},
+    read::{Capture, Context, Keep, url_of},
 };
 use std::io;
 use warcset_archive::{Archive, Part, Record};
-use warcset_charset::{LinkKind, Referrer, Source};
 use warcset_tables::{InputRow, RecordRow};
 
 /// The settings that an input was scanned with, less its overrides, of which only a hash is kept.
@@ -66,36 +65,15 @@ pub(crate) fn part_of<'a>(archive: &'a Archive, member: &str) -> io::Result<&'a 
 pub(crate) fn is_record_of(row: &RecordRow, record: &Record) -> bool {
     let length = record.span().map(|span| span.length.cast_signed());
     url_of(record) == row.url
-        && record.timestamp() == row.fetch_time.map(|time| time.0)
+        // An earlier version could not read every date.
+        && (record.timestamp() == row.fetch_time.map(|time| time.0) || row.unreadable_date.is_some())
         && (length == row.warc_record_length || row.warc_record_length.is_none())
-}
-
-/// As much of the context that a row was decided in as the row tells.
-pub(crate) fn context_of(row: &RecordRow) -> Context {
-    let is_by = |source: Source| row.charset_source.as_deref() == Some(source.name());
-    let charset = charset_named(&row.charset);
-    let is_open_to = |kind: &str| row.open_to.iter().flatten().any(|open| open == kind);
-    let kind = match row.content_kind.as_deref() {
-        Some("css") => LinkKind::StyleSheet,
-        Some("js") if row.open_to.is_none() || is_open_to("script") => LinkKind::Script,
-        Some("js") => LinkKind::Module,
-        _ => LinkKind::Frame,
-    };
-    let lent = row.referrer_url.as_deref().zip(charset_named(&row.referrer_charset));
-    Context {
-        lent: lent.map(|(url, lent)| Lent {
-            referrer: Referrer::new(kind, lent, charset.filter(|_| is_by(Source::Referrer))),
-            url: url.into(),
-        }),
-        imposed: charset.filter(|_| is_by(Source::Override)),
-        ..Context::default()
-    }
 }
 
 impl Capture {
     /// A record read again, with its payload and with the `charset` that its row has.
     pub fn of_row(record: &Record, row: &RecordRow, settings: &Settings) -> Self {
-        let context = Context { imposed: charset_named(&row.charset), ..context_of(row) };
+        let context = Context { imposed: charset_named(&row.charset), ..Context::of_row(row) };
         Self::of_record(record, row.warc_filename.clone(), &context, settings, Keep::Payloads)
             .at_index(row.warc_record_index.cast_unsigned())
     }

@@ -9,14 +9,14 @@ use super::{
     work::{Loan, RevisitHead, SiteEvidence, Task, Work},
 };
 use crate::{
-    ARCHIVE_UNREACHABLE, LINKS_OVER_LIMIT, Overrides, Position, Settings,
-    collection::scanned::{context_of, is_record_of, settings_of},
+    ARCHIVE_UNREACHABLE, KEPT, LINKS_OVER_LIMIT, Overrides, Position, Settings,
+    collection::scanned::{is_record_of, settings_of},
     member::charset_named,
+    overrides::Ruling,
     read::{Capture, Context, Keep, Revisit},
 };
 use std::io;
 use warcset_archive::Record;
-use warcset_charset::Charset;
 use warcset_tables::RecordRow;
 
 type Tasks<'a> = Cursor<'a, (RecordId, u8), Task>;
@@ -41,14 +41,9 @@ struct Decisions {
     as_served: Vec<Option<RecordRow>>,
 }
 
-/// The curator's charset for a row, if a rule applies. Also notes that the rule has matched.
-pub(super) fn curated(row: &RecordRow, overrides: &Overrides) -> Option<Charset> {
-    let rule = overrides.rule_for(row.url.as_deref()?, || row.fetch_time.map(|time| time.0));
-    overrides.note_match(rule);
-    let is_unicode = row.is_utf8 == Some(true)
-        && (row.non_ascii_bytes > Some(0) || row.charset.as_deref() == Some("US-ASCII"));
-    let imposed = overrides.imposed_by(rule.filter(|_| row.charset.is_some())?);
-    (!(imposed.spares_unicode && is_unicode)).then_some(imposed.charset)
+/// What the curator's rules do to a row, if anything.
+pub(super) fn curated(row: &RecordRow, overrides: &Overrides) -> Option<Ruling> {
+    overrides.ruling(row)
 }
 
 impl Original {
@@ -58,8 +53,11 @@ impl Original {
         evidence: Option<SiteEvidence>,
         overrides: &Overrides,
     ) -> Self {
-        let (mut context, mut flags) = (context_of(&row), Vec::new());
-        let mut could_change = curated(&row, overrides).is_some();
+        let (mut context, mut flags) = (Context::of_row(&row), Vec::new());
+        let ruling = curated(&row, overrides);
+        // The flag needs no archive, and `patch` goes by it.
+        context.is_kept = ruling.map_or(context.is_kept, |ruling| ruling == Ruling::Keep);
+        let mut could_change = ruling.is_some();
         if let Some(evidence) = evidence {
             let is_known = |loan: &Loan| {
                 row.referrer_url.as_deref() == Some(&loan.url)
@@ -97,14 +95,15 @@ impl Original {
             .then(|| Capture::of_record(record, name.clone(), &self.context, settings, keep));
         let text = capture.as_ref().and_then(|capture| capture.table_text(settings));
         let row = capture.map(|capture| rows::decided_again(&self.row, capture.into_row()));
-        let imposed = charset_named(&row.as_ref().unwrap_or(&self.row).charset);
+        let decided = row.as_ref().unwrap_or(&self.row);
+        let (imposed, is_kept) = (charset_named(&decided.charset), rows::has_flag(decided, KEPT.0));
         let as_served = |(_, revisit, head): &(RecordId, RecordRow, RevisitHead)| {
             self.is_served_otherwise(revisit, head).then(|| {
                 let head =
                     if let RevisitHead::Own(head) = head { Some(head.clone()) } else { None };
                 let revisit =
                     Some(Box::new(Revisit { url: revisit.url.as_deref().map(Into::into), head }));
-                let context = Context { imposed, revisit, ..self.context.clone() };
+                let context = Context { imposed, is_kept, revisit, ..self.context.clone() };
                 Capture::of_record(record, name.clone(), &context, settings, Keep::Nothing)
                     .into_row()
             })
@@ -123,6 +122,10 @@ impl Original {
             .copied()
             .chain(is_unreachable.then_some(ARCHIVE_UNREACHABLE.0))
             .for_each(|flag| rows::flag(&mut row, flag));
+        if self.context.is_kept {
+            rows::flag(&mut row, KEPT.0);
+        }
+        rows::withhold_guess(&mut row);
         for (at, (id, revisit, head)) in self.revisits.iter().enumerate() {
             let as_served = match head {
                 RevisitHead::Unknown => None,
@@ -188,7 +191,10 @@ fn next_batch(
         match task {
             Task::SiteEvidence(found) => evidence = Some(found),
             Task::Row(row) => batch.push(Original::new(id, *row, evidence.take(), overrides)),
-            Task::Revisit(own_id, row, head) => {
+            Task::Revisit(own_id, mut row, head) => {
+                if curated(&row, overrides) == Some(Ruling::Keep) {
+                    rows::flag(&mut row, KEPT.0);
+                }
                 let original = batch.last_mut().filter(|original| original.id == id);
                 let original =
                     original.ok_or_else(|| io::Error::other("a table changed during the merge"))?;

@@ -10,7 +10,7 @@ use super::{
 use crate::{
     Position,
     collection::{
-        originals::{self, Tie, Way},
+        originals::{self, Step, Walk, Way},
         scanned::is_record_of,
     },
     read::Head,
@@ -19,8 +19,7 @@ use serde::{Deserialize, Serialize};
 use std::io;
 use warcset_tables::RecordRow;
 
-/// By tie and time. At one time, an original comes before its revisits.
-type TieKey = (Tie, Option<i64>, bool, RecordId);
+type TieKey = (Step, RecordId);
 
 /// What a revisit needs to know of its original before that is read.
 #[derive(Clone, Serialize, Deserialize)]
@@ -53,9 +52,9 @@ impl Revisits {
 
     /// All revisits are added before any other row is offered.
     pub fn add(&mut self, id: RecordId, row: RecordRow) -> io::Result<()> {
-        for tie in originals::sought_by(&row) {
-            self.sought.insert(tie.hash[0]);
-            self.ties.push((tie, row.fetch_time.map(|time| time.0), true, id.clone()), &None)?;
+        for step in originals::sought_by(&row) {
+            self.sought.insert(step.tie.hash[0]);
+            self.ties.push((step, id.clone()), &None)?;
         }
         self.matches.push((id, true, None), &Match::Row(row.into()))
     }
@@ -64,8 +63,8 @@ impl Revisits {
         if self.sought.is_empty() {
             return Ok(());
         }
-        for tie in
-            originals::offered_by(row).into_iter().filter(|tie| self.sought.may_hold(tie.hash[0]))
+        for step in
+            originals::offered_by(row).into_iter().filter(|it| self.sought.may_hold(it.tie.hash[0]))
         {
             let original = Original {
                 id: id.clone(),
@@ -73,10 +72,7 @@ impl Revisits {
                 is_text: row.charset.is_some(),
                 is_in_shard,
             };
-            self.ties.push(
-                (tie, row.fetch_time.map(|time| time.0), false, id.clone()),
-                &Some(original),
-            )?;
+            self.ties.push((step, id.clone()), &Some(original))?;
         }
         Ok(())
     }
@@ -147,18 +143,15 @@ fn pair(
 ) -> io::Result<()> {
     // The leader finds each tie's first original, so that the revisits before it need not be held.
     let (mut leader, mut follower) = (ties.cursor()?, ties.cursor()?);
-    while let Some(&(tie, ..)) = leader.peek() {
-        let mut nearest = None;
-        while let Some((_, original)) = leader.next_if(|key| key.0 == tie)? {
-            nearest = nearest.or(original.filter(|_| tie.allows_later()));
+    while let Some(tie) = leader.peek().map(|key| key.0.tie) {
+        let mut first = None;
+        while let Some(((step, _), original)) = leader.next_if(|key| key.0.tie == tie)? {
+            first = first.or(original.filter(|_| step.serves_earlier()));
         }
-        while let Some(((.., id), original)) = follower.next_if(|key| key.0 == tie)? {
-            match (original, &nearest) {
-                (Some(original), _) => nearest = Some(original),
-                (None, Some(nearest)) => {
-                    matches.push((id, false, Some(tie.way)), &Match::Original(nearest.clone()))?
-                }
-                (None, None) => {}
+        let mut walk = Walk::new(first);
+        while let Some(((step, id), original)) = follower.next_if(|key| key.0.tie == tie)? {
+            if let Some(original) = walk.take(&step, original) {
+                matches.push((id, false, Some(tie.way)), &Match::Original(original.clone()))?;
             }
         }
     }

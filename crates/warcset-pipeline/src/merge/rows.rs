@@ -1,6 +1,6 @@
 //! How a merge changes a row.
 
-use crate::{ARCHIVE_UNREACHABLE, LINKS_OVER_LIMIT};
+use crate::{ARCHIVE_UNREACHABLE, LINKS_OVER_LIMIT, member::Member};
 use warcset_tables::RecordRow;
 
 /// Copies some columns of one row to another.
@@ -16,6 +16,15 @@ pub(super) fn flag(row: &mut RecordRow, name: &'static str) {
 
 pub(super) fn has_flag(row: &RecordRow, name: &str) -> bool {
     row.flags.iter().any(|flag| flag == name)
+}
+
+/// What a browser shows is unknown if that turns on a link that may have found no room.
+pub(super) fn withhold_guess(row: &mut RecordRow) {
+    let may_inherit = || Member::of_row(row).is_some_and(|member| !member.reached_by.is_empty());
+    let may_lack_link = has_flag(row, LINKS_OVER_LIMIT.0) && row.referrer_url.is_none();
+    if may_lack_link && may_inherit() && row.charset.as_deref() != Some("US-ASCII") {
+        row.browser_is_right = None;
+    }
 }
 
 /// The row of a capture that was decided again, with what only its scan knew.
@@ -72,6 +81,9 @@ pub(super) fn revisit(
         .filter(|name| has_flag(original, name))
     {
         flag(&mut row, name);
+    }
+    if original.browser_is_right.is_none() && has_flag(original, LINKS_OVER_LIMIT.0) {
+        row.browser_is_right = None;
     }
     let own_flags =
         Vec::from_iter(own.flags.iter().filter(|flag| !row.flags.contains(flag)).cloned());

@@ -20,6 +20,7 @@ use crate::{
     collection::{originals::is_revisit, scanned::Whereabouts},
     member::{Member, site_of},
     output::INCOMPLETE,
+    overrides::Ruling,
 };
 use std::io;
 use twox_hash::XxHash3_64;
@@ -175,7 +176,7 @@ impl Merge {
             let Some(mut member) = is_in_shard.then(|| Member::of_row(&row)).flatten() else {
                 return Ok(());
             };
-            if let Some(charset) = curated {
+            if let Some(Ruling::Impose(charset)) = curated {
                 let speaks = charset == Charset::UTF_8 || row.non_ascii_bytes > Some(0);
                 (member.sure, member.is_doubtful) = (speaks.then_some(charset), false);
             }

@@ -2,14 +2,14 @@
 
 use super::{
     context::Context,
-    decided::{Decided, Response},
     head::Head,
     header::{Header, text, url_of},
     neighbours::Neighbours,
+    response::Response,
     role::Role,
 };
 use crate::{
-    LINKS_OVER_LIMIT, Settings,
+    KEPT, LINKS_OVER_LIMIT, LOADED_AS_MODULE, Settings,
     address::Address,
     member::{Member, Position},
 };
@@ -48,13 +48,14 @@ pub struct Capture {
     pub(crate) neighbours: Neighbours,
     /// As it is alone, whatever `context` has made of it.
     pub(crate) member: Option<Member>,
-    pub(crate) context: Context,
+    context: Context,
     pub(crate) rule: Option<usize>,
-    kept: Option<Arc<Kept>>,
+    is_kept: bool,
+    held: Option<Arc<Held>>,
 }
 
 #[derive(Debug)]
-struct Kept {
+struct Held {
     payload: Option<Vec<u8>>,
     as_served: Option<Vec<u8>>,
     head: Head<'static>,
@@ -91,16 +92,6 @@ impl Capture {
         capture
     }
 
-    /// An owned copy of what `decided` holds, with its payload.
-    pub fn of_decided(decided: &Decided, warc_filename: &str, index: u64) -> Self {
-        let Decided { record, content, response, .. } = *decided;
-        let mut capture =
-            Self::of_response(response, decided.analysis.cloned(), warc_filename.into())
-                .with_record(record, content, response);
-        capture.keep(response, Some(record), Keep::Payloads);
-        Self { index, ..capture }
-    }
-
     pub(crate) fn of_record(
         record: &Record,
         filename: Arc<str>,
@@ -132,12 +123,13 @@ impl Capture {
             declared_type: declared.and_then(declared_type).map(|it| text(it.as_bytes())),
             payload_bytes: 0,
             oddities: Vec::new(),
+            is_kept: analysis.as_ref().is_none_or(|it| it.text.is_some()) && response.is_kept(),
             analysis,
             neighbours: Neighbours::default(),
             member,
             context: response.context.clone(),
             rule: response.rule,
-            kept: None,
+            held: None,
         }
     }
 
@@ -153,8 +145,8 @@ impl Capture {
     }
 
     fn keep(&mut self, response: &Response, record: Option<&Record>, keep: Keep) {
-        self.kept = self.needs_bytes(keep).then(|| {
-            Arc::new(Kept {
+        self.held = self.needs_bytes(keep).then(|| {
+            Arc::new(Held {
                 payload: response.payload.map(<[u8]>::to_vec),
                 as_served: response.as_served.map(<[u8]>::to_vec),
                 head: response.head.to_static(),
@@ -169,7 +161,7 @@ impl Capture {
     }
 
     pub(crate) fn drop_bytes(&mut self) {
-        self.kept = None;
+        self.held = None;
     }
 
     /// Takes its bytes along again, without deciding again.
@@ -187,6 +179,14 @@ impl Capture {
         member: Option<Member>,
     ) -> Self {
         Self { index, neighbours, member, ..self }
+    }
+
+    /// Puts it in a context that has no evidence, and so leaves its decision as it is.
+    pub(crate) fn settle_in(&mut self, context: Context) {
+        if let Some(text) = self.analysis.as_mut().and_then(|analysis| analysis.text.as_mut()) {
+            context.withhold_guess(text);
+        }
+        self.context = context;
     }
 
     pub(crate) fn at_index(self, index: u64) -> Self {
@@ -263,22 +263,22 @@ impl Capture {
 
     /// Its payload, if that was kept.
     pub fn payload(&self) -> Option<&[u8]> {
-        self.kept.as_ref()?.payload.as_deref()
+        self.held.as_ref()?.payload.as_deref()
     }
 
     /// Its record, with [`Keep::Records`].
     pub fn record(&self) -> Option<&Record<'static>> {
-        self.kept.as_ref()?.record.as_ref()
+        self.held.as_ref()?.record.as_ref()
     }
 
     /// What was analysed, if the payload was kept.
     pub fn resource(&self) -> Option<Resource<'_>> {
-        let kept = self.kept.as_ref()?;
-        let mut resource = Resource::new(kept.payload.as_deref()?);
-        kept.head.describe(&mut resource);
+        let held = self.held.as_ref()?;
+        let mut resource = Resource::new(held.payload.as_deref()?);
+        held.head.describe(&mut resource);
         self.context.describe(&mut resource);
-        resource.as_served = kept.as_served.as_deref();
-        (resource.tld, resource.imposed) = (self.header.tld.as_deref(), kept.imposed);
+        resource.as_served = held.as_served.as_deref();
+        (resource.tld, resource.imposed) = (self.header.tld.as_deref(), held.imposed);
         Some(resource)
     }
 
@@ -286,10 +286,15 @@ impl Capture {
     /// not kept, or its encoding has no decoder.
     pub fn decode(&self, repair: bool) -> Option<Cow<'_, str>> {
         let (text, resource) = (self.text()?, self.resource()?);
-        match repair {
+        match repair && !self.is_kept {
             true => warcset_charset::repair(&resource, text),
             false => Some(text.decision.charset.decode(resource.body)?.text),
         }
+    }
+
+    /// Whether an overrides row says `keep`, so that it gets no repair.
+    pub fn is_kept(&self) -> bool {
+        self.is_kept
     }
 
     /// Its `flags`.
@@ -298,6 +303,8 @@ impl Capture {
         (self.oddities.iter().map(|oddity| oddity.name()))
             .chain(findings.map(|finding| finding.name()))
             .chain(self.context.is_over_limit.then_some(LINKS_OVER_LIMIT.0))
+            .chain(self.context.is_module().then_some(LOADED_AS_MODULE.0))
+            .chain(self.is_kept.then_some(KEPT.0))
     }
 
     /// Whether this was unusual about its record.
@@ -307,11 +314,11 @@ impl Capture {
 
     /// Roughly the memory that it takes.
     pub(crate) fn heap_bytes(&self) -> usize {
-        let kept = self.kept.as_ref().map_or(0, |kept| {
-            let bodies = kept.payload.iter().chain(&kept.as_served).map(Vec::len).sum::<usize>();
-            bodies + kept.record.as_ref().map_or(0, |record| record.block().len())
+        let held = self.held.as_ref().map_or(0, |held| {
+            let bodies = held.payload.iter().chain(&held.as_served).map(Vec::len).sum::<usize>();
+            bodies + held.record.as_ref().map_or(0, |record| record.block().len())
         });
         let types = self.analysis.as_ref().map_or(0, |it| 2 * it.sniffed_type.len());
-        size_of::<Self>() + self.header.heap_bytes() + self.neighbours.heap_bytes() + types + kept
+        size_of::<Self>() + self.header.heap_bytes() + self.neighbours.heap_bytes() + types + held
     }
 }

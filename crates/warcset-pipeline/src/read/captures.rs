@@ -5,9 +5,9 @@ use super::{
     context::Context,
     neighbours::{Neighbour, Neighbours, Seen, Window},
 };
-use crate::{Error, Result, Settings};
+use crate::{Error, Result, Settings, member::Position};
 use std::{collections::VecDeque, sync::Arc};
-use warcset_archive::{Archive, Damage, Event, Events, Part, Record};
+use warcset_archive::{Archive, Damage, Event, Events, Oddity, Part, Record, RecordKind};
 
 /// What reading an archive gives.
 #[derive(Debug)]
@@ -35,7 +35,8 @@ pub struct Captures {
     /// Whether a capture that may have to be decided again takes its record along.
     pub(crate) keeps_open_records: bool,
     name: Arc<str>,
-    damage: VecDeque<Damage>,
+    /// What is still to be told, with the `warc_filename` that it is in.
+    damage: VecDeque<(Arc<str>, Damage)>,
     parts: VecDeque<Part>,
     current: Option<OpenPart>,
     records: u64,
@@ -60,7 +61,7 @@ impl Captures {
     /// `name` is the archive's `warc_filename`.
     pub fn new(archive: &Archive, name: &str, settings: &Settings, keep: Keep) -> Self {
         Self {
-            damage: archive.damage().iter().cloned().collect(),
+            damage: archive.damage().iter().map(|damage| (name.into(), damage.clone())).collect(),
             ..Self::of_parts(archive.parts(), name, settings, keep)
         }
     }
@@ -95,8 +96,8 @@ impl Captures {
     }
 
     pub(crate) fn step(&mut self) -> Option<Result<Step>> {
-        if let Some(damage) = self.damage.pop_front() {
-            return Some(Ok(Step::Item(Item::Damage(self.name.clone(), damage))));
+        if let Some((name, damage)) = self.damage.pop_front() {
+            return Some(Ok(Step::Item(Item::Damage(name, damage))));
         }
         if self.current.is_none() {
             let part = self.parts.pop_front()?;
@@ -105,7 +106,13 @@ impl Captures {
         Some(match self.current.as_mut()?.next(&mut self.records) {
             Ok(Some(item)) => {
                 if let Item::Capture(capture) = &item {
-                    self.settings.overrides.note_match(capture.rule);
+                    let is_revisit = capture.record_kind() == Some(RecordKind::Revisit);
+                    self.settings.overrides.note_match(capture.rule, is_revisit);
+                    if capture.has(Oddity::DigestMismatch) {
+                        let Position { index, offset } = capture.position();
+                        let damage = Damage::of_wrong_digest(index, offset.unwrap_or(0));
+                        self.damage.push_back((capture.filename.clone(), damage));
+                    }
                 }
                 Ok(Step::Item(item))
             }

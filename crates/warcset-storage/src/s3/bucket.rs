@@ -69,7 +69,7 @@ fn version(meta: &ObjectMeta) -> Version {
 
 impl Bucket {
     pub(crate) fn new(network: Arc<Network>, name: &str) -> Result<Self> {
-        let connection = Connection::new(Settings::from_environment(&network.options())?, name)?;
+        let connection = Connection::new(Settings::from_environment(&network.options)?, name)?;
         Ok(Self { network, host: format!("s3://{name}"), connection: Arc::new(connection).into() })
     }
 
@@ -162,7 +162,8 @@ impl Bucket {
         }
     }
 
-    /// Uploads a file, which appears whole or not at all. Only a small one can have a condition.
+    /// Uploads a file, which appears whole or not at all. One with a condition goes in one
+    /// request whatever its size, as object_store sends no condition with parts.
     pub fn put<'a>(
         &'a self,
         key: &'a str,
@@ -176,8 +177,8 @@ impl Bucket {
     async fn upload(&self, key: &str, file: &File, label: &str, mode: PutMode) -> Result<()> {
         let (path, size) = (&path(key)?, file.metadata().map_err(Fault::fatal)?.len());
         let attributes = Attributes::from_iter([(LABEL, label.to_owned())]);
-        if size > SMALLEST_PART {
-            return self.put_in_parts(path, file, size, &attributes).await;
+        if size > SMALLEST_PART && mode == PutMode::Overwrite {
+            return self.put_in_parts(path, file, size, label, &attributes).await;
         }
         let bytes = &read(file, 0..size)?;
         let options = &PutOptions { mode, attributes, ..Default::default() };
@@ -192,6 +193,7 @@ impl Bucket {
         path: &Path,
         file: &File,
         size: u64,
+        label: &str,
         attributes: &Attributes,
     ) -> Result<()> {
         let create = |to: Arc<Connection>| async move {
@@ -212,7 +214,18 @@ impl Bucket {
             let complete = |to: Arc<Connection>| async move {
                 to.store.complete_multipart(path, id, parts.clone()).await
             };
-            self.retried(part_size as usize, complete).await.map(drop)
+            match self.retried(part_size as usize, complete).await {
+                // Asked again after a lost answer, MinIO no longer knows an upload that it finished.
+                Err(fault) if fault.is_missing() => match self.ask_head(path.as_ref()).await {
+                    Ok(head)
+                        if head.version.size == size && head.label.as_deref() == Some(label) =>
+                    {
+                        Ok(())
+                    }
+                    _ => Err(fault),
+                },
+                completed => completed.map(drop),
+            }
         };
         let uploaded = upload.await;
         if uploaded.is_err() {

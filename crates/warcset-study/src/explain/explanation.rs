@@ -81,10 +81,6 @@ pub struct Candidate {
     pub text: Option<String>,
 }
 
-/// The former name of [`Candidate`].
-#[deprecated = "use `Candidate`"]
-pub type Reading = Candidate;
-
 /// A span of the text that a repair changes.
 #[derive(Clone, Debug, Serialize)]
 #[non_exhaustive]

@@ -4,8 +4,6 @@ mod evidence;
 mod excerpt;
 mod explanation;
 
-#[allow(deprecated)]
-pub use explanation::Reading;
 pub use explanation::{BrowserStep, Candidate, Clue, Explanation, Repair};
 
 use crate::PlainFile;
@@ -13,7 +11,7 @@ use excerpt::Excerpt;
 use std::path::Path;
 use warcset_archive::{Oddity, RecordKind};
 use warcset_charset::{Charset, Finding, RepairedSpan, Text, repairs};
-use warcset_pipeline::{Decided, Result, SCOPE_FLAGS, Settings, read::Capture};
+use warcset_pipeline::{Result, SCOPE_FLAGS, Settings, read::Capture};
 
 const MOST_CANDIDATES: usize = 5;
 
@@ -39,15 +37,12 @@ impl Explanation {
             explanation.evidence = evidence::clues(capture, &resource, text);
             explanation.add_answers(resource.body, text);
             let span = |RepairedSpan { before, after, steps, .. }| Repair { before, after, steps };
-            explanation.repaired_spans = repairs(&resource, text).into_iter().map(span).collect();
+            if !capture.is_kept() {
+                explanation.repaired_spans =
+                    repairs(&resource, text).into_iter().map(span).collect();
+            }
         }
         explanation
-    }
-
-    /// Explains a record of an archive.
-    pub fn of_record(decided: &Decided, warc_filename: &str, index: Option<u64>) -> Self {
-        let capture = Capture::of_decided(decided, warc_filename, index.unwrap_or(0));
-        Self::of_capture(&capture, warc_filename, index)
     }
 
     /// Explains a plain file as if it had been served from `url` with `content_type`. Without a

@@ -1,8 +1,8 @@
 //! A capture's text as a WARC conversion record.
 
-use crate::warc;
 use std::io;
 use warcset_archive::Oddity;
+use warcset_archive::writer as warc;
 use warcset_pipeline::VERSION;
 use warcset_tables::RecordRow;
 
@@ -24,7 +24,7 @@ pub(super) fn record(original: &RecordRow, text: &str) -> io::Result<Vec<u8>> {
     let fields = [
         ("WARC-Type", Some("conversion".into())),
         ("WARC-Record-ID", Some(warc::record_id(&id))),
-        ("WARC-Date", Some(warc::date(original.fetch_time))),
+        ("WARC-Date", Some(warc::date(original.fetch_time.map(|time| time.0)))),
         ("WARC-Target-URI", Some(warc::target_uri(url))),
         ("WARC-Refers-To", warc_record_urn.as_ref().map(|id| format!("<{id}>"))),
         ("WARC-Truncated", truncated.map(Into::into)),

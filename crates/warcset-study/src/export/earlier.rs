@@ -1,7 +1,6 @@
 //! What an earlier export holds, which a new one must not lose for want of a good read.
 
 use super::format::Format;
-use crate::warc;
 use flate2::read::MultiGzDecoder;
 use serde::Deserialize;
 use std::{
@@ -9,6 +8,7 @@ use std::{
     ops::ControlFlow,
     sync::Arc,
 };
+use warcset_archive::writer as warc;
 use warcset_archive::{Archive, Event, Record};
 use warcset_pipeline::Location;
 use warcset_tables::{Reader, table};

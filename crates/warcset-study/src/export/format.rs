@@ -1,8 +1,9 @@
 //! The forms of an export, and how each is written.
 
 use super::{conversion, row::ExportedRow};
-use crate::{declarations::declare_utf8, file::Content, warc};
+use crate::{declarations::declare_utf8, file::Content};
 use std::io::{self, Write};
+use warcset_archive::writer as warc;
 use warcset_pipeline::read::Capture;
 use warcset_tables::Writer;
 

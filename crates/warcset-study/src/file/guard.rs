@@ -1,6 +1,5 @@
 //! What a command must never write over: its inputs, a scan's tables and other people's archives.
 
-use crate::warc;
 use parquet::file::reader::{FileReader, SerializedFileReader};
 use std::{
     collections::HashSet,
@@ -11,6 +10,7 @@ use std::{
     path::Path,
     sync::Arc,
 };
+use warcset_archive::writer as warc;
 use warcset_archive::{Archive, Event, FileSource, Source};
 use warcset_pipeline::{Error, Result, is_archive_name};
 use warcset_tables::{Column, InputRow, ProblemRow, RecordRow, Row, StatsRow, TextRow};

@@ -5,6 +5,7 @@ use std::{
     hash::{BuildHasher, RandomState},
 };
 use warcset_charset::Finding;
+use warcset_pipeline::KEPT;
 use warcset_tables::RecordRow;
 
 /// Why a capture is fixed, or is not though a browser gets it wrong.
@@ -71,7 +72,7 @@ impl Chooser {
             .as_deref()
             .map_or(row.warc_type.as_deref() != Some("conversion"), |role| role == "page");
         match row.browser_is_right {
-            Some(false) if !is_page || row.url.is_none() => Need::Nothing,
+            Some(false) if !is_page || !may_be_fixed(row) => Need::Nothing,
             Some(false)
                 if row.text_hash.is_some()
                     && (is_in_font || row.confidence >= Some(self.min_confidence)) =>
@@ -84,7 +85,8 @@ impl Chooser {
     }
 
     pub fn need(&self, row: &RecordRow) -> Need {
-        let inherits_change = row.referrer_url.is_some()
+        let inherits_change = may_be_fixed(row)
+            && row.referrer_url.is_some()
             && self.changing.contains(&self.hasher.hash_one(&row.referrer_url));
         match self.own_need(row) {
             Need::Nothing
@@ -95,6 +97,13 @@ impl Chooser {
             need => need,
         }
     }
+}
+
+/// A 304 has no body to garble, and pywb fails on one that has.
+fn may_be_fixed(row: &RecordRow) -> bool {
+    row.url.is_some()
+        && row.fetch_status != Some(304)
+        && !row.flags.iter().any(|flag| flag == KEPT.0)
 }
 
 fn is_ascii(row: &RecordRow) -> bool {

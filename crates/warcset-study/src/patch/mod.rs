@@ -1,8 +1,9 @@
 //! A small WARC that makes a collection replay readably. It changes no original.
 
 mod choice;
-mod head;
+mod inert;
 mod record;
 mod run;
+mod script;
 
 pub use run::{Patch, Summary};

@@ -1,12 +1,15 @@
 //! The response record that fixes one capture.
 
-use super::head::Head;
-use crate::{declarations::declare_utf8, warc};
+use super::inert::{self, Reading};
+use crate::declarations::declare_utf8;
 use std::{borrow::Cow, io};
-use warcset_archive::{Oddity, Record};
-use warcset_charset::{Charset, analyze};
+use warcset_archive::{Oddity, Record, StoredHead, writer as warc};
+use warcset_charset::{Analysis, Charset, Kind, Resource, analyze};
 use warcset_pipeline::{Settings, read::Capture};
 use warcset_tables::RecordRow;
+
+/// The most of a body that a browser sniffs.
+const SNIFFED: usize = 1445;
 
 /// A capture to fix.
 pub(super) struct Wanted {
@@ -22,10 +25,15 @@ pub(super) enum Fix {
     Header(Vec<u8>),
     /// A record with the text in UTF-8.
     Body(Vec<u8>),
+    /// Its charset, or the repair that it needs, is under the least confidence.
+    Unsure,
     /// The header is true, and only a repair would help.
     NeedsRepair,
     /// A fix would replay only the payload's start.
     OverLimit,
+    /// A fix would bring markup or script to life. One that inherits has a record that keeps it as
+    /// it was, or its page's fix would do the same.
+    AddsMarkup(Vec<u8>),
 }
 
 /// `original` is the row of `record`, and the wanted row itself unless that is a revisit.
@@ -34,67 +42,131 @@ pub(super) fn fix(
     original: &RecordRow,
     record: &Record,
     settings: &Settings,
+    min_confidence: f32,
 ) -> io::Result<Fix> {
     let (row, capture) = (&wanted.row, Capture::of_row(record, original, settings));
-    let (Some(analysis), Some(resource), Some(charset), Some(decoded)) =
-        (capture.analysis(), capture.resource(), capture.charset(), capture.decode(false))
+    let (Some(analysis), Some(resource), Some(text), Some(decoded)) =
+        (capture.analysis(), capture.resource(), capture.text(), capture.decode(false))
     else {
         return Err(io::Error::other("a record is not the text that was scanned"));
     };
     if capture.has(Oddity::PayloadOverLimit) {
         return Ok(Fix::OverLimit);
     }
-    let repaired = settings
-        .charset
-        .repair
-        .then(|| capture.decode(true))
-        .flatten()
-        .filter(|text| *text != decoded);
-    let shown = row.browser_charset.as_deref().and_then(Charset::for_label);
-    let is_shown_as_decoded = resource.as_served.is_none()
-        && shown.is_some_and(|it| it.gives_same_text(charset, resource.body));
-    if is_shown_as_decoded && repaired.is_none() && !wanted.is_pin {
-        return Ok(Fix::NeedsRepair);
-    }
-
-    let head = Head::parse(wanted.head.as_deref().or(record.http_head_bytes()));
+    let head = StoredHead::parse(wanted.head.as_deref().or(record.http_head_bytes()));
     let essence = row
         .content_mime_type
         .as_deref()
         .filter(|it| !it.ends_with("/unknown"))
         .unwrap_or(&analysis.sniffed_type);
-    let content_type = |charset: &str| {
-        format!("{}; charset={charset}", head.spelling_of(essence).unwrap_or(essence))
+    let (charset, shown) =
+        (text.decision.charset, row.browser_charset.as_deref().and_then(Charset::for_label));
+    let fixer = Fixer { wanted, record, resource: &resource, head, essence, shown };
+
+    let repaired = settings.charset.repair.then(|| capture.decode(true)).flatten();
+    let repaired = repaired.filter(|text| *text != decoded);
+    // Tables of format versions 1 and 2 have no confidence for a repair.
+    let is_sure = row.repair_confidence.or(text.repair_confidence).unwrap_or(0.0) >= min_confidence;
+    let lacking = match repaired {
+        Some(_) if !is_sure => Fix::Unsure,
+        Some(text) if fixer.adds_markup(&text) => Fix::AddsMarkup(Vec::new()),
+        Some(text) => return fixer.with_text(text, analysis).map(Fix::Body),
+        None => Fix::NeedsRepair,
     };
-    // A BOM, JSON or a module can make a browser deaf to the header, so it is asked.
-    let header_would_do = |charset: Charset| {
-        let (header, mut asked) = (content_type(charset.name()), resource.clone());
+    let is_shown_as_decoded = resource.as_served.is_none()
+        && shown.is_some_and(|it| it.gives_same_text(charset, resource.body));
+    let may_be_module = row.content_kind.as_deref() == Some("js")
+        && row.referrer_charset.as_deref() == Some("UTF-8");
+    let named = if wanted.is_pin { shown } else { Some(charset).filter(|_| !may_be_module) };
+    if is_shown_as_decoded && !wanted.is_pin {
+        Ok(lacking)
+    } else if row.confidence < Some(min_confidence) && !wanted.is_pin {
+        Ok(Fix::Unsure)
+    } else if fixer.adds_markup(&decoded) {
+        let pin = shown.filter(|_| row.referrer_url.is_some() && resource.as_served.is_none());
+        Ok(Fix::AddsMarkup(pin.map(|it| fixer.with_header(it)).transpose()?.unwrap_or_default()))
+    } else if let Some(named) = named.filter(|&it| fixer.header_would_do(it)) {
+        fixer.with_header(named).map(Fix::Header)
+    } else {
+        fixer.with_text(decoded, analysis).map(Fix::Body)
+    }
+}
+
+/// A capture as it is replayed today.
+struct Fixer<'a> {
+    wanted: &'a Wanted,
+    record: &'a Record<'a>,
+    resource: &'a Resource<'a>,
+    head: StoredHead<'a>,
+    /// The fix's media type.
+    essence: &'a str,
+    /// What a browser reads it as.
+    shown: Option<Charset>,
+}
+
+impl Fixer<'_> {
+    fn content_type(&self, charset: Charset) -> String {
+        let essence = self.head.spelling_of(self.essence).unwrap_or(self.essence);
+        format!("{essence}; charset={}", charset.name())
+    }
+
+    /// A BOM, JSON or a module can make a browser deaf to the header, so it is asked.
+    fn header_would_do(&self, charset: Charset) -> bool {
+        let (header, mut asked) = (self.content_type(charset), self.resource.clone());
         (asked.content_type, asked.as_served) = (Some(header.as_bytes()), None);
         let choice = analyze(&asked, &Default::default()).text.and_then(|text| text.browser);
         choice.is_some_and(|choice| choice.charset == charset)
-    };
-    let may_be_module = row.content_kind.as_deref() == Some("js")
-        && row.referrer_charset.as_deref() == Some("UTF-8")
-        && !wanted.is_pin;
-    let named = if wanted.is_pin { shown } else { Some(charset) };
-    let named = named.filter(|&it| repaired.is_none() && !may_be_module && header_would_do(it));
+    }
 
-    let stored = &record.block()[record.http_head_bytes().map_or(0, <[u8]>::len)..];
-    let (body, is_as_stored): (Cow<[u8]>, _) = match named {
+    /// Whether a browser would find in this text what it does not in the capture.
+    fn adds_markup(&self, text: &str) -> bool {
+        let served = self.resource.as_served.unwrap_or(self.resource.body);
+        // Replay sends the stored type, and not one that the head has under a prefix.
+        let stored = self.head.get("Content-Type");
+        let has_head = self.wanted.head.is_some() || self.record.http_head_bytes().is_some();
+        let content_type = if has_head { stored.as_deref() } else { self.resource.content_type };
+        let archived = self.shown.and_then(|shown| shown.decode(served)).map(|it| it.text);
+        inert::adds_markup(
+            Reading { kind: self.kind(served, content_type), text: &archived.unwrap_or_default() },
+            Reading { kind: self.kind(text.as_bytes(), Some(self.essence.as_bytes())), text },
+        )
+    }
+
+    /// What a browser takes a body for.
+    fn kind(&self, body: &[u8], content_type: Option<&[u8]>) -> Kind {
+        let mut start = Resource::new(&body[..body.len().min(SNIFFED)]);
+        (start.content_type, start.nosniff) = (content_type, self.resource.nosniff);
+        let Analysis { kind, declared_type, .. } = analyze(&start, &Default::default());
+        let is_text = |it: &[u8]| it.to_ascii_lowercase().starts_with(b"text/");
+        let row = &self.wanted.row;
+        let is_run =
+            row.referrer_url.is_some() && row.open_to.iter().flatten().any(|it| it == "script");
+        match kind {
+            // Firefox shows as plain text what is malformed only after `text/`.
+            _ if declared_type.is_none() && content_type.is_some_and(is_text) => Kind::Text,
+            Kind::Text | Kind::Json if is_run => Kind::Js,
+            kind => kind,
+        }
+    }
+
+    /// A record with the payload as it is.
+    fn with_header(&self, charset: Charset) -> io::Result<Vec<u8>> {
+        let Self { wanted, record, resource, .. } = self;
         // A revisit's head need not describe how the original is stored.
-        Some(_) if resource.as_served.is_none() && wanted.head.is_none() => (stored.into(), true),
-        Some(_) => (resource.body.into(), false),
-        None => (
-            declare_utf8(repaired.unwrap_or(decoded), analysis).into_owned().into_bytes().into(),
-            false,
-        ),
-    };
-    let head = head.with(
-        &content_type(named.unwrap_or(Charset::UTF_8).name()),
-        (!is_as_stored).then_some(body.len()),
-    );
-    let member = member(row, essence, &head, &body, named.is_some())?;
-    Ok(if named.is_some() { Fix::Header(member) } else { Fix::Body(member) })
+        let is_as_stored = resource.as_served.is_none() && wanted.head.is_none();
+        let stored = &record.block()[record.http_head_bytes().map_or(0, <[u8]>::len)..];
+        let body = if is_as_stored { stored } else { resource.body };
+        let head =
+            self.head.with(&self.content_type(charset), (!is_as_stored).then_some(body.len()));
+        member(&wanted.row, self.essence, &head, body, true)
+    }
+
+    /// A record with the text in UTF-8.
+    fn with_text(&self, text: Cow<str>, analysis: &Analysis) -> io::Result<Vec<u8>> {
+        let text = declare_utf8(text, analysis);
+        let head = self.head.with(&self.content_type(Charset::UTF_8), Some(text.len()));
+        member(&self.wanted.row, self.essence, &head, text.as_bytes(), false)
+    }
 }
 
 fn member(
@@ -115,7 +187,7 @@ fn member(
                 "warcset-patch:{warc_filename}\n{warc_record_index}\n{block_digest}"
             ))),
         ),
-        ("WARC-Date", Some(warc::date(row.fetch_time))),
+        ("WARC-Date", Some(warc::date(row.fetch_time.map(|time| time.0)))),
         ("WARC-Target-URI", row.url.as_deref().map(warc::target_uri)),
         // Of the records of one URL and second, pywb replays the one whose index line sorts first.
         // This field comes next after the type there, and capitals sort before any other's.

@@ -7,7 +7,6 @@ use super::{
 use crate::{
     Trouble,
     file::{AtomicFile, Content, Guard},
-    warc,
 };
 use serde::Serialize;
 use std::{
@@ -16,6 +15,7 @@ use std::{
     path::{Path, PathBuf},
     sync::Arc,
 };
+use warcset_archive::writer as warc;
 use warcset_pipeline::{Collection, Error, Result, VERSION};
 use warcset_tables::RecordRow;
 
@@ -32,7 +32,7 @@ pub struct Patch {
     pub output: PathBuf,
     /// Whether mojibake and font encodings are undone too.
     pub repair: bool,
-    /// The least `confidence` of a `charset` that is imposed on a replay.
+    /// The least confidence of a `charset`, and of a repair, that is imposed on a replay.
     pub min_confidence: f32,
     /// Other local files that the command reads, which the output must not be.
     pub other_inputs: Vec<PathBuf>,
@@ -48,12 +48,14 @@ pub struct Summary {
     pub bodies: u64,
     /// Of both, the sheets, scripts and frames that were right only through a page that is fixed.
     pub pinned: u64,
-    /// Wrong in a browser, but with a `charset` under the least confidence or without a decoder.
+    /// Wrong in a browser, but with a `charset` or repair under the least confidence, or without a decoder.
     pub unsure: u64,
     /// Wrong in a way that only a repair mends.
     pub needing_repair: u64,
     /// Wrong, but over the payload limit.
     pub over_limit: u64,
+    /// Wrong, but a fix would have markup or script that a browser does not find in the capture.
+    pub adding_markup: u64,
     /// The revisits that have no answer: all of a scan's, and the unresolved of a merge.
     pub revisits_without_answer: u64,
     /// The archives that could not be read. With any, a patch that is there already stays.
@@ -136,10 +138,10 @@ impl Patch {
 /// So that a patch of nothing is still a WARC.
 fn warcinfo() -> io::Result<Vec<u8>> {
     let block = format!("software: warcset/{VERSION}\r\nformat: WARC File Format 1.1\r\n");
-    let now = warcset_tables::Timestamp(jiff::Timestamp::now().as_microsecond());
+    let now = jiff::Timestamp::now().as_microsecond();
     let fields = [
         ("WARC-Type", "warcinfo".into()),
-        ("WARC-Record-ID", warc::record_id(&format!("warcset-patch:{}", now.0))),
+        ("WARC-Record-ID", warc::record_id(&format!("warcset-patch:{now}"))),
         ("WARC-Date", warc::date(Some(now))),
         (warc::VERSION, VERSION.into()),
         ("Content-Type", "application/warc-fields".into()),
@@ -257,17 +259,17 @@ impl Writer<'_> {
             name,
             records,
             |original, wanted, record| {
-                Vec::from_iter(
-                    wanted
-                        .iter()
-                        .map(|it| (it.is_pin, record::fix(it, &original, record, &settings))),
-                )
+                Vec::from_iter(wanted.iter().map(|it| {
+                    (it.is_pin, record::fix(it, &original, record, &settings, patch.min_confidence))
+                }))
             },
             |fixes| {
                 for (is_pin, fix) in fixes {
                     let (count, member) = match fix.map_err(Error::read(name))? {
                         Fix::Header(member) => (&mut summary.headers, member),
                         Fix::Body(member) => (&mut summary.bodies, member),
+                        Fix::Unsure => (&mut summary.unsure, Vec::new()),
+                        Fix::AddsMarkup(pin) => (&mut summary.adding_markup, pin),
                         Fix::NeedsRepair => (&mut summary.needing_repair, Vec::new()),
                         Fix::OverLimit => (&mut summary.over_limit, Vec::new()),
                     };

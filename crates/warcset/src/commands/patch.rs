@@ -33,7 +33,7 @@ pub struct Patch {
     /// Also undo mojibake and font encodings, with a body in UTF-8
     #[arg(long)]
     repair: bool,
-    /// Leave a capture alone if its charset is less sure than this
+    /// Leave a capture alone if its charset is less sure than this, and likewise a repair
     #[arg(long, value_name = "P", default_value_t = patch::Patch::MIN_CONFIDENCE, value_parser = probability)]
     min_confidence: f32,
     #[command(flatten)]
@@ -65,10 +65,15 @@ impl Patch {
             (
                 summary.unsure,
                 "garbled capture",
-                "with an unsure charset; lower --min-confidence, or merge with --overrides",
+                "with an unsure charset or repair; lower --min-confidence, or merge with --overrides",
             ),
             (summary.needing_repair, "garbled capture", "that only --repair can fix"),
             (summary.over_limit, "garbled capture", "over the payload limit"),
+            (
+                summary.adding_markup,
+                "garbled capture",
+                "whose fix would bring markup or script to life",
+            ),
             (
                 summary.revisits_without_answer,
                 "revisit",

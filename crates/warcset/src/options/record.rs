@@ -3,12 +3,11 @@
 use super::inputs::RemoteArgs;
 use anyhow::Result;
 use clap::{ArgGroup, Args};
-use jiff::{ToSpan, civil::DateTime, tz::Offset};
 use std::{ffi::OsString, io, ops::RangeInclusive, path::Path, sync::Arc};
-use warcset_archive::{Archive, FileSource};
+use warcset_archive::{Archive, FileSource, date::parse_prefix};
 use warcset_pipeline::{
     Collection, Error, Location, Output, Selector, Settings, is_archive_name, lookup_in,
-    parse_period, read::Capture,
+    read::Capture,
 };
 use warcset_study::PlainFile;
 
@@ -29,7 +28,7 @@ pub struct RecordArgs {
     #[arg(long)]
     url: Option<String>,
     /// With --url, the capture nearest to a date: 2004, 2004-05-06, or a prefix of YYYYMMDDhhmmss
-    #[arg(long, value_name = "DATE", requires = "url", conflicts_with_all = ["index", "offset"], value_parser = period)]
+    #[arg(long, value_name = "DATE", requires = "url", conflicts_with_all = ["index", "offset"], value_parser = parse_prefix)]
     at: Option<RangeInclusive<i64>>,
     /// The header that a plain file was served with [default: by its extension, or sniffed]
     #[arg(long, value_name = "TYPE", conflicts_with_all = ["index", "offset", "at"])]
@@ -131,48 +130,4 @@ fn is_plain_file(path: &Path) -> bool {
     }
     let archive = FileSource::open(path).and_then(|source| Archive::open(Arc::new(source)));
     archive.is_err_and(|error| error.kind() == io::ErrorKind::InvalidData)
-}
-
-/// The period that a date covers, in microseconds.
-fn period(text: &str) -> Result<RangeInclusive<i64>, &'static str> {
-    match text.bytes().all(|byte| byte.is_ascii_digit()) {
-        true => timestamp_prefix(text),
-        false => parse_period(text),
-    }
-}
-
-/// The same for a Wayback timestamp that is cut anywhere: `199` is a decade.
-fn timestamp_prefix(digits: &str) -> Result<RangeInclusive<i64>, &'static str> {
-    const EXPECTED: &str = "expected YYYYMMDDhhmmss or a prefix of it";
-    if !(1..=14).contains(&digits.len()) {
-        return Err(EXPECTED);
-    }
-    let fields = |filler: &str| {
-        let padded = digits.to_owned() + &filler.repeat(14 - digits.len());
-        [0..4, 4..6, 6..8, 8..10, 10..12, 12..14]
-            .map(|range| padded[range].parse::<i16>().unwrap_or(0))
-    };
-    let [year, month, day, hour, minute, second] = fields("0");
-    let first = DateTime::new(
-        year,
-        month.max(1) as i8,
-        day.max(1) as i8,
-        hour as i8,
-        minute as i8,
-        second as i8,
-        0,
-    );
-    let [year, month, day, hour, minute, second] = fields("9");
-    let last = jiff::civil::Date::new(year.min(9998), month.min(12) as i8, 1).and_then(|date| {
-        let date = date.checked_add((day.min(date.days_in_month().into()) - 1).days())?;
-        Ok(date.at(hour.min(23) as i8, minute.min(59) as i8, second.min(59) as i8, 999_999_000))
-    });
-    let micros = |time: Result<DateTime, jiff::Error>| {
-        Some(Offset::UTC.to_timestamp(time.ok()?).ok()?.as_microsecond())
-    };
-    micros(first)
-        .zip(micros(last))
-        .map(|(first, last)| first..=last)
-        .filter(|period| !period.is_empty())
-        .ok_or(EXPECTED)
 }

@@ -1,6 +1,7 @@
 //! A collection, as its archivist uses it: `merge`, revisits, overrides and `patch`.
 
 mod merge;
+mod messages;
 mod overrides;
 mod patch;
 mod revisits;

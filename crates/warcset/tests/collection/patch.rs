@@ -124,3 +124,46 @@ fn no_archive_and_no_good_patch_is_lost() {
         .prints("Kept the earlier");
     assert_eq!(std::fs::read(sandbox.path("fixes.warc.gz")).unwrap(), good);
 }
+
+#[test]
+fn no_fix_brings_markup_or_script_to_life() {
+    let japanese = "<p>図書館は日曜日を除いて毎日開いています。新しい本が入りました。";
+    let escaped = [&encode(japanese, "iso-2022-jp")[..], b"<\x1b(Bscript>a()</script>"].concat();
+    let script = encode(&format!("/* {japanese} */ a = 'ソ'; b(); //'"), "shift_jis");
+    let mistyped =
+        "text/plain; charset=latin1\r\nX-Archive-Orig-Content-Type: text/html; charset=latin1";
+    let records = [
+        Record::response("http://a.com/escaped", "text/html; charset=utf-8", escaped),
+        Record::response(
+            "http://a.com/zipped",
+            "text/html",
+            gzip(format!("<img src=a>{RUSSIAN}").as_bytes()),
+        ),
+        Record::response(
+            "http://a.com/mistyped",
+            mistyped,
+            encode(&format!("<img>{RUSSIAN}"), "koi8-r"),
+        ),
+        Record::response(
+            "http://a.com/page",
+            "text/html; charset=latin1",
+            encode(&format!("<script src=a.js></script>{japanese}"), "shift_jis"),
+        ),
+        Record::response("http://a.com/a.js", "text/javascript", script),
+    ];
+    let sandbox = Sandbox::new();
+    scan_files(&sandbox, &[&records], "");
+    let run = sandbox.run("patch out -o fixes.warc.gz").exits(0);
+    run.warns("4 garbled captures whose fix would bring markup or script to life");
+    sandbox.run("scan fixes.warc.gz -o fixed").exits(0);
+    assert_eq!(labels(&sandbox.records("fixed")), ["a.js windows-1252", "page Shift_JIS"]);
+}
+
+#[test]
+fn a_304_gets_no_body() {
+    let unmodified =
+        Record::new("revisit", "http://a.com/page", "HTTP/1.1 304 Not Modified\r\n\r\n");
+    let records = [page("http://a.com/page", "latin1", "koi8-r"), unmodified];
+    let (rows, _) = patched(&Sandbox::new(), &records, "");
+    assert_eq!(Vec::from_iter(rows.iter().map(|row| row.fetch_status)), [Some(200)]);
+}

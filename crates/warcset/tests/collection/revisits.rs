@@ -121,3 +121,119 @@ fn one_original_may_have_more_revisits_than_a_batch() {
     assert_eq!(rows.len(), 4201);
     assert!(rows.iter().all(|row| row.charset.as_deref() == Some("KOI8-R")));
 }
+
+const NOT_MODIFIED: &str = "HTTP/1.1 304 Not Modified\r\n\r\n";
+
+fn at(year: u32) -> String {
+    format!("{year}-05-06T07:08:09Z")
+}
+
+/// Its body is its year.
+fn capture(url: &str, year: u32, status: u32) -> Record {
+    let block = format!("HTTP/1.1 {status} X\r\nContent-Type: text/plain\r\n\r\n{year}");
+    Record::new("response", url, block).with("WARC-Date", &at(year))
+}
+
+/// The last record is a revisit from 2020. `cat` finds in a scan what a merge finds.
+#[track_caller]
+fn check_original(records: &[Record], year: Option<&str>) {
+    let sandbox = Sandbox::new();
+    let last = merged(&sandbox, &[records]).pop().unwrap();
+    let found = last.original_record_index.map(|index| {
+        sandbox.run(&format!("cat crawl/000.warc.gz --index {index}")).exits(0).stdout
+    });
+    assert_eq!(found.as_deref(), year);
+    let run = sandbox.run(&format!("cat out --at 2020 --url {}", last.url.unwrap()));
+    assert_eq!(Some(&*run.stdout).filter(|_| run.code == Some(0)), year);
+}
+
+#[test]
+fn a_304_has_the_last_whole_page_unless_a_later_one_is_missing() {
+    let url = "http://a.com/";
+    let first = capture(url, 2016, 200);
+    // As Common Crawl writes it.
+    let crawled = revisit(url, NOT_MODIFIED).with("WARC-Refers-To", "<urn:its-request>");
+    let since = |date: &str| crawled.clone().with("WARC-Refers-To-Date", date);
+    let earlier = revisit(url, NOT_MODIFIED).with("WARC-Date", &at(2018));
+    let as_response = earlier.clone().with("WARC-Type", "response");
+    // As Heritrix does.
+    let headless =
+        revisit(url, "").with("WARC-Payload-Digest", "sha1:3I42H3S6NNFQ2MSVX7XZKYAYSCX5QBYJ");
+    for (later, year) in [
+        (vec![crawled.clone()], Some("2016")),
+        (vec![headless], Some("2016")),
+        (vec![since("2016-05-06T07:08:11Z")], Some("2016")),
+        (vec![since(&at(2010))], Some("2016")),
+        (vec![earlier, since(&at(2018))], Some("2016")),
+        (vec![as_response, since(&at(2018))], Some("2016")),
+        (vec![capture(url, 2017, 206), capture(url, 2018, 404), crawled.clone()], Some("2016")),
+        (vec![since(&at(2018))], None),
+    ] {
+        check_original(&[vec![first.clone()], later].concat(), year);
+    }
+    check_original(&[capture(url, 2023, 200), crawled], None);
+}
+
+#[test]
+fn the_scheme_the_status_and_the_date_tell_captures_apart() {
+    let (plain, secure) = ("http://a.com/", "https://a.com/");
+    let named = |date: &str| revisit(secure, "").with("WARC-Refers-To-Date", date);
+    let both = [capture(secure, 2016, 200), capture(plain, 2017, 200)];
+    check_original(&[&both[..], &[revisit(secure, NOT_MODIFIED)]].concat(), Some("2016"));
+    check_original(&[capture(plain, 2016, 301), named(&at(2016))], None);
+    let twice = [capture(secure, 2016, 200), capture(secure, 2017, 200)];
+    check_original(&[&twice[..], &[named("2016-05-06T07:08:07Z")]].concat(), Some("2016"));
+    let gone = revisit(plain, "HTTP/1.1 404 Not Found\r\n\r\n");
+    check_original(&[capture(plain, 2016, 404), capture(plain, 2017, 200), gone], Some("2016"));
+}
+
+#[test]
+fn a_digest_is_one_in_any_spelling() {
+    let hex = format!("sha256:{}", "fb".repeat(32));
+    let first = capture("http://a.com/", 2016, 200).with("WARC-Payload-Digest", &hex);
+    for written in [
+        format!("SHA-256:{}7P5Q====", "7P57X673".repeat(6)),
+        format!("sha256:{}+/s=", "+/v7".repeat(10)),
+    ] {
+        let later = revisit("http://b.com/", "").with("WARC-Payload-Digest", &written);
+        check_original(&[first.clone(), later], Some("2016"));
+    }
+}
+
+#[test]
+fn a_304_or_a_range_is_not_a_urls_latest_text() {
+    let (sandbox, url) = (Sandbox::new(), "http://a.com/");
+    let unmodified = |url| Record::new("response", url, NOT_MODIFIED).with("WARC-Date", &at(2018));
+    let records = [
+        capture(url, 2016, 200),
+        capture(url, 2017, 206),
+        unmodified(url),
+        unmodified("http://b.com/"),
+    ];
+    scan_files(&sandbox, &[&records], "");
+    for source in ["crawl/000.warc.gz", "out"] {
+        assert_eq!(sandbox.run(&format!("cat {source} --url {url}")).exits(0).stdout, "2016");
+        sandbox
+            .run(&format!("cat {source} --url http://b.com/"))
+            .exits(1)
+            .warns("304 Not Modified");
+    }
+}
+
+#[test]
+fn a_revisited_module_is_still_read_as_utf8() {
+    for (kind, shown) in [("module", "UTF-8"), ("text/javascript", "KOI8-R")] {
+        let tag = format!("<script type={kind} src=a.js></script>");
+        let script =
+            Record::response("http://a.com/a.js", "text/javascript", format!("a = '{RUSSIAN}'"));
+        let records = [
+            Record::response("http://a.com/", "text/html; charset=utf-8", tag),
+            script.with("WARC-Payload-Digest", DIGEST),
+            revisit("http://a.com/a.js", &head("koi8-r").replace("html", "javascript"))
+                .with("WARC-Payload-Digest", DIGEST),
+        ];
+        for files in [vec![&records[..]], records.chunks(1).collect()] {
+            assert_eq!(merged(&Sandbox::new(), &files)[0].browser_charset.as_deref(), Some(shown));
+        }
+    }
+}

@@ -130,8 +130,11 @@ impl Sandbox {
     /// Writes `a.warc.gz`, scans it into `out` with these flags, and gives its rows.
     pub fn scan(&self, records: &[Record], flags: &str) -> Vec<RecordRow> {
         self.write("a.warc.gz", warc_gz(records));
-        self.run(&format!("scan a.warc.gz -o out --force {flags}")).exits(0);
-        self.records("out")
+        let run = self.run(&format!("scan a.warc.gz -o out --force {flags}"));
+        let rows = self.records("out");
+        let is_suspect = rows.iter().flat_map(|row| &row.flags).any(|it| it == "digest_mismatch");
+        run.exits(if is_suspect { 3 } else { 0 });
+        rows
     }
 
     /// Scans the sample archive into `output`, under the name `sample.warc.gz`.

@@ -1,0 +1,5 @@
+//! One gzip member or zstd frame.
+
+pub(crate) mod decoder;
+pub(crate) mod gzip;
+pub(crate) mod libdeflate;

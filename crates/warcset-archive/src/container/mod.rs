@@ -1,0 +1,6 @@
+//! A file, and the runs of records that it holds.
+
+pub(crate) mod archive;
+pub(crate) mod wacz;
+pub(crate) mod zip_file;
+pub(crate) mod zip_twins;

@@ -1,0 +1,7 @@
+//! One run of records, in order, on many threads.
+
+pub(crate) mod part;
+pub(crate) mod ranges;
+pub(crate) mod read_ahead;
+pub(crate) mod sequence;
+pub(crate) mod tasks;
