@@ -67,7 +67,7 @@ def test_a_second_submit_scans_what_failed_and_merges_in_shards(server, s3, buck
     server.files = {
         "a.warc.gz": SAMPLE,
         "b.warc": record(0, b"\xe0\xe1"),
-        "cut.warc": record(0, b"x" * 99)[:-50],
+        "cut.warc": record(1, b"x" * 99)[:-50],
     }
     names, out = [*server.files, "late.warc"], f"s3://{bucket}/out"
     Path("rules.csv").write_text("url,charset\nhttp://example.org/0,IBM866\n")
@@ -75,7 +75,7 @@ def test_a_second_submit_scans_what_failed_and_merges_in_shards(server, s3, buck
     assert (counts["complete"], counts["damaged"], counts["failed"]) == (2, 1, 1)
     assert "failed: late.warc: HTTP 404" in log
 
-    server.files["late.warc"] = record(0, b"x" * 99)[:-50]
+    server.files["late.warc"] = record(2, b"x" * 99)[:-50]
     index = [f'a)/ 20040506070809 {{"filename": "{name}"}}' for name in names * 3]
     sharded = ["--merge", f"s3://{bucket}/merged", "--shards=3"]
     passed_on = ["--text", "--overrides", "rules.csv"]
