@@ -1,6 +1,9 @@
 //! As much of the HTML tokenizer as finding tags in undecoded bytes takes. It never looks back, so
 //! its time is linear.
 
+pub(crate) mod builder;
+pub(crate) mod tree;
+
 pub(crate) use crate::search::until;
 use crate::{reference::Reference, search::starts_with_ignoring_case, vector::finder};
 use memchr::{memchr, memmem};
@@ -9,32 +12,13 @@ use std::ops::Range;
 /// Elements whose content is text, with scripting on.
 const RAW_TEXT: [&str; 9] =
     ["script", "style", "title", "textarea", "noscript", "xmp", "iframe", "noembed", "noframes"];
-/// The commoner of the HTML elements that end SVG and MathML content wherever they start.
-const BREAKOUT: [&str; 24] = [
-    "b",
-    "blockquote",
-    "body",
-    "br",
-    "center",
-    "div",
-    "em",
-    "h1",
-    "h2",
-    "h3",
-    "h4",
-    "head",
-    "hr",
-    "i",
-    "img",
-    "li",
-    "meta",
-    "ol",
-    "p",
-    "pre",
-    "span",
-    "strong",
-    "table",
-    "ul",
+/// The HTML elements that end SVG and MathML content wherever they start.
+#[rustfmt::skip]
+const BREAKOUT: [&str; 44] = [
+    "b", "big", "blockquote", "body", "br", "center", "code", "dd", "div", "dl", "dt", "em", "embed",
+    "h1", "h2", "h3", "h4", "h5", "h6", "head", "hr", "i", "img", "li", "listing", "menu", "meta",
+    "nobr", "ol", "p", "pre", "ruby", "s", "small", "span", "strong", "strike", "sub", "sup", "table",
+    "tt", "u", "ul", "var",
 ];
 /// The elements of SVG whose content is HTML.
 const INTEGRATION_POINTS: [&str; 3] = ["foreignObject", "desc", "title"];
@@ -44,7 +28,10 @@ pub(crate) struct Tag<'a> {
     pub is_end: bool,
     /// From `<` through `>`.
     pub range: Range<usize>,
-    attributes: &'a [u8],
+    /// What stands between its name and `>`.
+    pub attributes: &'a [u8],
+    /// It ends in `/>`, which counts only in SVG and MathML.
+    pub closes_itself: bool,
     /// The text inside a script, style, title or the like.
     pub content: &'a [u8],
 }
@@ -56,6 +43,16 @@ impl<'a> Tag<'a> {
 
     pub fn is_among(&self, names: &[&str]) -> bool {
         names.iter().any(|name| self.is(name))
+    }
+
+    /// Whether it is HTML wherever it stands, and so ends any open SVG or MathML.
+    pub fn ends_foreign_content(&self) -> bool {
+        let is_styled =
+            || ["color", "face", "size"].iter().any(|name| self.attribute(name).is_some());
+        match self.is_end {
+            true => self.is_among(&["p", "br"]),
+            false => self.is_among(&BREAKOUT) || (self.is("font") && is_styled()),
+        }
     }
 
     pub fn attribute(&self, name: &str) -> Option<&'a [u8]> {
@@ -76,14 +73,16 @@ struct Attributes<'a>(&'a [u8]);
 impl<'a> Iterator for Attributes<'a> {
     type Item = (&'a [u8], &'a [u8]);
 
+    #[inline(always)]
     fn next(&mut self) -> Option<Self::Item> {
         let rest = until(self.0, |byte| !byte.is_ascii_whitespace() && byte != b'/').1;
         self.0 = rest;
         if *rest.first()? == b'>' {
             return None;
         }
-        let (name, rest) =
-            rest.split_at(1 + until(&rest[1..], |byte| ends_name(byte) || byte == b'=').0.len());
+        let (name, rest) = rest.split_at(
+            1 + until(&rest[1..], |byte| byte <= b'>' && (ends_name(byte) || byte == b'=')).0.len(),
+        );
         let value;
         (value, self.0) =
             match rest.trim_ascii_start().strip_prefix(b"=").map(<[u8]>::trim_ascii_start) {
@@ -96,8 +95,10 @@ impl<'a> Iterator for Attributes<'a> {
     }
 }
 
+#[inline]
 fn ends_name(byte: u8) -> bool {
-    byte.is_ascii_whitespace() || byte == b'/' || byte == b'>'
+    // One test passes the letters.
+    byte <= b'>' && (byte.is_ascii_whitespace() || byte == b'/' || byte == b'>')
 }
 
 /// Whether `bytes` start with exactly this element name.
@@ -131,15 +132,14 @@ impl<'a> Tags<'a> {
     /// Enters the element that `tag` starts, and gives the length of its content if that is text.
     fn open(&mut self, tag: &Tag) -> usize {
         let rest = &self.bytes[tag.range.end..];
-        // Only in SVG and MathML can a tag close itself.
-        let closes_itself = self.bytes[tag.range.end - 2] == b'/';
+        let closes_itself = tag.closes_itself;
         if tag.is("svg") || tag.is("math") {
             self.foreign_depth += usize::from(!closes_itself);
             self.in_integration_point &= closes_itself;
             return 0;
         }
         let mut is_foreign = self.foreign_depth > 0 && !self.in_integration_point;
-        if is_foreign && tag.is_among(&BREAKOUT) {
+        if is_foreign && tag.ends_foreign_content() {
             (self.foreign_depth, is_foreign) = (0, false);
         } else if is_foreign && !closes_itself {
             self.in_integration_point = tag.is_among(&INTEGRATION_POINTS);
@@ -170,11 +170,37 @@ impl<'a> Iterator for Tags<'a> {
     type Item = Tag<'a>;
 
     fn next(&mut self) -> Option<Tag<'a>> {
+        let mut tag = self.next_bare(self.foreign_depth > 0)?;
+        if !tag.is_end {
+            let length = self.open(&tag);
+            tag.content = &self.bytes[self.pass_over(|_| length)];
+        } else if self.foreign_depth > 0 {
+            self.close(&tag);
+        }
+        Some(tag)
+    }
+}
+
+/// For a caller that knows which elements are open, and so what is raw text.
+impl<'a> Tags<'a> {
+    /// Passes over as much as `length` says of the rest.
+    pub fn pass_over(&mut self, length: impl FnOnce(&[u8]) -> usize) -> Range<usize> {
+        let start = self.position;
+        self.position += length(&self.bytes[start..]);
+        start..self.position
+    }
+
+    /// The next tag, without its content. Only SVG and MathML have CDATA sections.
+    #[inline]
+    pub fn next_bare(&mut self, is_foreign: bool) -> Option<Tag<'a>> {
         let (bytes, from) = (self.bytes, self.position);
         let opens = |&at: &usize| {
             bytes.get(at + 1).is_some_and(|&b| b.is_ascii_alphabetic() || b"/!?".contains(&b))
         };
-        let start = memchr::memchr_iter(b'<', &bytes[from..]).map(|at| from + at).find(opens);
+        // Most tags follow another at once.
+        let start = Some(from)
+            .filter(|at| bytes.get(from) == Some(&b'<') && opens(at))
+            .or_else(|| memchr::memchr_iter(b'<', &bytes[from..]).map(|at| from + at).find(opens));
         self.text = from..start.unwrap_or(bytes.len());
         self.position = bytes.len();
         let start = start?;
@@ -183,9 +209,7 @@ impl<'a> Iterator for Tags<'a> {
         if !named.first().is_some_and(u8::is_ascii_alphabetic) {
             let length = match rest {
                 [b'!', b'-', b'-', ..] => comment_length(&bytes[start..])?,
-                _ if self.foreign_depth > 0 && rest.starts_with(b"![CDATA[") => {
-                    memmem::find(rest, b"]]>")? + 4
-                }
+                _ if is_foreign && rest.starts_with(b"![CDATA[") => memmem::find(rest, b"]]>")? + 4,
                 _ => memchr(b'>', rest)? + 2,
             };
             self.position = start + length;
@@ -194,21 +218,27 @@ impl<'a> Iterator for Tags<'a> {
                 is_end: true,
                 range: start..self.position,
                 attributes: b"",
+                closes_itself: false,
                 content: b"",
             });
         }
         let (name, attributes) = until(named, ends_name);
         let mut walk = Attributes(attributes);
-        walk.by_ref().for_each(drop);
-        let end = bytes.len() - walk.0.strip_prefix(b">")?.len();
-        let mut tag = Tag { name, is_end, range: start..end, attributes, content: b"" };
-        if !is_end {
-            tag.content = &bytes[end..end + self.open(&tag)];
-        } else if self.foreign_depth > 0 {
-            self.close(&tag);
+        // A slash that ends an unquoted value is part of it.
+        let mut after_last = attributes;
+        while walk.next().is_some() {
+            after_last = walk.0;
         }
-        self.position = end + tag.content.len();
-        Some(tag)
+        self.position -= walk.0.strip_prefix(b">")?.len();
+        let before_end = |rest: &'a [u8]| &rest[..rest.len() - walk.0.len()];
+        Some(Tag {
+            name,
+            is_end,
+            range: start..self.position,
+            attributes: before_end(attributes),
+            closes_itself: before_end(after_last).ends_with(b"/"),
+            content: b"",
+        })
     }
 }
 
@@ -230,7 +260,7 @@ pub(crate) fn raw_text_length(bytes: &[u8], name: &str) -> usize {
             return at;
         }
         from = at + 2;
-        if name == "script" && bytes[at..].starts_with(b"<!--") {
+        if name.eq_ignore_ascii_case("script") && bytes[at..].starts_with(b"<!--") {
             from += escaped_script_length(&bytes[from..]);
         }
     }

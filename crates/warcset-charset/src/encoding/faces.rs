@@ -5,7 +5,7 @@ use crate::{
     Charset, data,
     encoding::labels,
     markup::{self, until},
-    search::{find_ignoring_case, starts_with_ignoring_case},
+    search::starts_with_ignoring_case,
     vector::{are_letters, finder},
 };
 use std::sync::LazyLock;
@@ -13,6 +13,7 @@ use std::sync::LazyLock;
 /// A page's main font shows within this many lists that name such a font.
 const MOST_LISTS: usize = 64;
 const LONGEST_LIST: usize = 200;
+const LONGEST_RULE: usize = 512;
 const LONGEST_FACE: usize = 40;
 
 /// A font that implies an encoding.
@@ -34,6 +35,16 @@ struct Faces {
     /// By the hash of a name's first three bytes and of its last two: whether it can be known.
     starts: [bool; HASHES],
     ends: [bool; HASHES],
+    /// The encodings whose fonts do not set a page's main text.
+    minor: Vec<(Charset, Sets)>,
+}
+
+/// What pages use a font for.
+#[derive(Clone, Copy, PartialEq)]
+pub(crate) enum Sets {
+    Text,
+    Quotes,
+    Signs,
 }
 
 #[derive(Clone, Copy, PartialEq)]
@@ -62,10 +73,16 @@ fn end_hash(name: &[u8]) -> usize {
 
 static KNOWN: LazyLock<Faces> = LazyLock::new(|| {
     let (starts, ends) = ([false; HASHES], [false; HASHES]);
-    let mut faces = Faces { exact: Vec::new(), affixes: Vec::new(), starts, ends };
-    for [face, how, encoding] in data::rows(FACES) {
+    let mut faces =
+        Faces { exact: Vec::new(), affixes: Vec::new(), starts, ends, minor: Vec::new() };
+    for [face, how, encoding, sets] in data::rows(FACES) {
         let name = Vec::from_iter(folded(face.as_bytes()));
         let charset = labels::named(encoding).expect("the registry has every font's encoding");
+        match sets {
+            "quotes" => faces.minor.push((charset, Sets::Quotes)),
+            "signs" => faces.minor.push((charset, Sets::Signs)),
+            _ => (),
+        }
         match how {
             "suffix" => faces.ends[end_hash(&name)] |= charset != Charset::UTF_8,
             _ => faces.starts[start_hash(&name)] = true,
@@ -80,6 +97,10 @@ static KNOWN: LazyLock<Faces> = LazyLock::new(|| {
     faces.affixes.sort_by_key(|known| (known.2 != Charset::UTF_8, known.1 == Affix::Suffix));
     faces
 });
+
+pub(crate) fn sets(encoding: Charset) -> Sets {
+    KNOWN.minor.iter().find(|minor| minor.0 == encoding).map_or(Sets::Text, |minor| minor.1)
+}
 
 fn encoding_of(face: &[u8]) -> Option<Charset> {
     let known = &*KNOWN;
@@ -110,30 +131,20 @@ fn encoding_of(face: &[u8]) -> Option<Charset> {
     }
 }
 
-/// The first face in a comma-separated list that implies an encoding.
+/// The first face in a comma-separated list that implies an encoding. A font of signs counts only in
+/// first place: behind a text font, it is there for the glyphs that that one lacks.
 pub(crate) fn in_list(list: &[u8]) -> Option<(&[u8], Charset)> {
     let is_quote = |byte| matches!(byte, b'"' | b'\'' | b'\\');
-    list.split(|&byte| byte == b',').find_map(|face| {
+    list.split(|&byte| byte == b',').enumerate().find_map(|(place, face)| {
         let mut face = face.trim_ascii_start();
         if face.starts_with(b"&") {
             face = &face[markup::reference(face)?.1..];
         }
         let unquoted = until(face, |byte| !is_quote(byte)).1;
         let face = until(unquoted, |byte| is_quote(byte) || byte == b'&' || byte == b'!').0;
-        Some((face.trim_ascii(), encoding_of(face.trim_ascii())?))
+        let encoding = encoding_of(face.trim_ascii())?;
+        (place == 0 || sets(encoding) != Sets::Signs).then_some((face.trim_ascii(), encoding))
     })
-}
-
-/// The font list that CSS declarations set, if they set one.
-pub(crate) fn in_style(mut style: &[u8]) -> Option<&[u8]> {
-    let mut last = None;
-    while let Some(at) = find_ignoring_case(style, "font") {
-        // Not so Word's `mso-bidi-font-family`.
-        let is_property = at == 0 || style[at - 1] != b'-';
-        style = &style[at + "font".len()..];
-        last = declared_list(style).filter(|_| is_property).or(last);
-    }
-    last.filter(|list| !starts_with_ignoring_case(list.trim_ascii_start(), "inherit"))
 }
 
 /// The list of `font-family` or of the `font` shorthand, given what follows the word `font`.
@@ -164,12 +175,22 @@ fn after_size(mut value: &[u8]) -> &[u8] {
     }
 }
 
+/// Whether these bytes end among the declarations of a rule such as `@font-face`. Word names fonts of
+/// signs there and in `@list` on most pages, whether or not any text is in them.
+fn is_in_at_rule(before: &[u8]) -> bool {
+    let near = &before[before.len().saturating_sub(LONGEST_RULE)..];
+    memchr::memrchr3(b'{', b'}', b'<', near).filter(|&at| near[at] == b'{').is_some_and(|block| {
+        near[..block].iter().rfind(|byte| b"@{};>".contains(byte)) == Some(&b'@')
+    })
+}
+
 finder!(
     /// What may be `font`. Every page is searched whole, so this tests as little as will do.
     fn find_font, |[a, _, c, d]| are_letters([a, c, d], *b"fnt")
 );
 
-/// The commonest such font in `<font face>`, `<basefont face>`, `font-family` and `font`.
+/// The commonest such font in `<font face>`, `<basefont face>`, `font-family` and `font`. This only
+/// spots names: which text is in the font is for `font_scope` to say.
 pub(crate) fn find(body: &[u8]) -> Option<Font> {
     let mut tally: Vec<(&[u8], Charset, usize)> = Vec::new();
     let (mut from, mut lists) = (0, 0);
@@ -198,15 +219,20 @@ pub(crate) fn find(body: &[u8]) -> Option<Font> {
             ordinary = list;
             continue;
         };
-        lists += 1;
+        match sets(encoding) {
+            Sets::Text => lists += 1,
+            Sets::Signs if is_in_at_rule(before) => continue,
+            _ => (),
+        }
         match tally.iter_mut().find(|seen| seen.1 == encoding) {
             Some(seen) => seen.2 += 1,
             None => tally.push((face, encoding, 1)),
         }
     }
     // A capitals-only font sets the headings of pages whose text is in its plain twin.
-    let rank =
-        |&&(_, encoding, count): &&(_, Charset, usize)| (encoding != Charset::TCVN3_CAPS, count);
+    let rank = |&&(_, encoding, count): &&(_, Charset, usize)| {
+        (sets(encoding) == Sets::Text, encoding != Charset::TCVN3_CAPS, count)
+    };
     let &(face, encoding, _) = tally.iter().rev().max_by_key(rank)?;
     Some(Font { face: String::from_utf8_lossy(face).into_owned(), encoding })
 }

@@ -2,10 +2,17 @@
 //! as they must leave markup and other fonts' text alone.
 
 mod cascade;
+mod declarations;
+mod element;
+mod media;
+mod names;
+mod page;
+mod sheet;
+#[cfg(test)]
+mod tests;
 
 use super::{Charset, Output};
 use crate::markup::{self, Tags};
-use cascade::Cascade;
 use std::ops::Range;
 
 /// Elements that can stand inside a word.
@@ -18,21 +25,24 @@ const INLINE: [&str; 17] = [
 #[derive(Clone)]
 pub(crate) struct TextNode {
     pub range: Range<usize>,
-    /// The encoding of its font, if that implies one.
+    /// The encoding of its font, if that implies one. White space has that of the text before it.
     pub font: Option<Charset>,
     /// Whether only inline tags part it from the node before.
     pub is_joined: bool,
     pub is_title: bool,
 }
 
-/// A page's text nodes, in order. Without `seeks_fonts` none has a font, which is faster.
+/// A page's text nodes, in order. Without `seeks_fonts` none has a font, which is much faster.
 pub(crate) fn text_nodes(bytes: &[u8], seeks_fonts: bool) -> Vec<TextNode> {
     let (mut nodes, mut is_joined) = (Vec::new(), false);
-    let (mut tags, mut cascade) = (Tags::new(bytes), Cascade::default());
+    let mut fonts = if seeks_fonts { cascade::fonts(bytes) } else { Vec::new() }.into_iter();
+    let (mut tags, mut font) = (Tags::new(bytes), None);
     loop {
         let tag = tags.next();
         if !tags.text.is_empty() {
-            let (range, font) = (tags.text.clone(), cascade.font());
+            let range = tags.text.clone();
+            let is_blank = || bytes[range.clone()].trim_ascii_start().is_empty();
+            font = fonts.next().filter(|_| !is_blank()).unwrap_or(font);
             nodes.push(TextNode { range, font, is_joined, is_title: false });
             is_joined = true;
         }
@@ -41,9 +51,6 @@ pub(crate) fn text_nodes(bytes: &[u8], seeks_fonts: bool) -> Vec<TextNode> {
         if tag.is("title") && !tag.content.is_empty() {
             let range = tag.range.end..tag.range.end + tag.content.len();
             nodes.push(TextNode { range, font: None, is_joined, is_title: true });
-        }
-        if seeks_fonts {
-            cascade.take(&tag);
         }
     }
 }

@@ -1,9 +1,9 @@
 //! Where a document's text is, as far as vector tests of single blocks can tell.
 
-use super::element::Element;
+use super::element::{self, Category, Layout};
 use crate::{
     Kind,
-    markup::{comment_length, raw_text_length, until},
+    markup::{attribute, comment_length, raw_text_length, until},
     vector::finder,
 };
 use fearless_simd::{Simd, prelude::*, u8x64};
@@ -19,6 +19,7 @@ const LOOKBEHIND: usize = 4096;
 const REFERENCES_BEHIND: usize = 8;
 /// Of the markup between comments and scripts, later pieces are not sampled.
 const MOST_RANGES: usize = 4096;
+const LONGEST_TAG: usize = 256;
 
 finder!(
     /// `<!--`, `<script`, `<style`, `<no`, `<iframe` and `<template`, with the fewest tests that pass
@@ -53,11 +54,16 @@ fn hidden_length(bytes: &[u8]) -> Option<usize> {
         return Some(comment_length(bytes).unwrap_or(bytes.len()));
     }
     let name = until(&bytes[1..], |byte| !byte.is_ascii_alphanumeric() && byte != b'-').0;
-    if !matches!(Element::named(name), Element::Unrendered | Element::Template) {
-        return None;
+    let is_shadow_root = || {
+        let near = &bytes[..bytes.len().min(LONGEST_TAG)];
+        attribute(&near["<template".len()..], "shadowrootmode").is_some()
+    };
+    match element::in_html(name) {
+        (Layout::Unrendered, _) => (),
+        (_, Category::Template) if !is_shadow_root() => (),
+        _ => return None,
     }
     let name = str::from_utf8(name).ok()?;
-    let name = if name.eq_ignore_ascii_case("script") { "script" } else { name };
     Some(match memchr(b'>', bytes) {
         Some(end) if bytes[end - 1] == b'/' => end + 1,
         Some(end) => end + raw_text_length(&bytes[end..], name),

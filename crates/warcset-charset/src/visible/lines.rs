@@ -2,14 +2,16 @@
 
 use crate::reference::Reference;
 
-/// What must come before the next text. Of several, the widest counts.
-#[derive(Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord)]
+/// What must come before the next text. Of several the widest counts, but each cell keeps its tab.
+#[derive(Clone, Copy, PartialEq, Eq)]
 pub(super) enum Gap {
-    #[default]
     None,
     Space,
-    Tab,
+    /// The start of a cell: a tab, unless it is its row's first.
+    Cell,
     Line,
+    RowStart,
+    RowEnd,
 }
 
 /// Which character references a piece of text has.
@@ -35,12 +37,29 @@ impl References {
 pub(super) struct Lines {
     text: String,
     line_start: usize,
-    gap: Gap,
+    // What is due before the next text.
+    needs_space: bool,
+    needs_line: bool,
+    tabs: usize,
+    is_after_cell: bool,
 }
 
 impl Lines {
+    #[inline]
     pub fn separate(&mut self, gap: Gap) {
-        self.gap = self.gap.max(gap);
+        match gap {
+            Gap::None => (),
+            Gap::Space => self.needs_space = true,
+            Gap::Cell => self.tabs += usize::from(std::mem::replace(&mut self.is_after_cell, true)),
+            Gap::Line => (self.needs_line, self.tabs) = (true, 0),
+            Gap::RowStart | Gap::RowEnd => {
+                if gap == Gap::RowEnd && !self.needs_line && self.tabs > 0 {
+                    self.close_gap();
+                }
+                // A row that has ended was in a cell, or comes before another row.
+                (self.needs_line, self.tabs, self.is_after_cell) = (true, 0, gap == Gap::RowEnd);
+            }
+        }
     }
 
     /// Adds text, whose white space is collapsed unless it `is_preformatted`.
@@ -85,19 +104,18 @@ impl Lines {
     }
 
     fn close_gap(&mut self) {
-        let gap = std::mem::take(&mut self.gap);
-        if gap == Gap::Line {
+        let needs_space = std::mem::take(&mut self.needs_space);
+        if std::mem::take(&mut self.needs_line) {
             self.drop_blank_line();
-        }
-        match gap {
-            Gap::None => (),
-            _ if self.line_start == self.text.len() => (),
-            Gap::Space => self.text.push(' '),
-            Gap::Tab => self.text.push('\t'),
-            Gap::Line => {
+            if self.line_start < self.text.len() {
                 self.text.push('\n');
                 self.line_start = self.text.len();
             }
+        }
+        if self.tabs > 0 {
+            self.text.extend(std::iter::repeat_n('\t', std::mem::take(&mut self.tabs)));
+        } else if needs_space && self.line_start < self.text.len() {
+            self.text.push(' ');
         }
     }
 

@@ -1,10 +1,15 @@
 //! The text that a reader sees, and its language.
 
 mod blocks;
+mod body;
 mod element;
 mod html;
 mod lines;
+mod open;
+mod order;
 mod passages;
+#[cfg(test)]
+mod soup_tests;
 #[cfg(test)]
 mod tests;
 mod xml;
@@ -15,9 +20,10 @@ use passages::Passages;
 
 /// The text of a decoded document as a reader sees it, with a line for each block.
 ///
-/// HTML and XML lose their markup, comments, scripts, styles and templates. Character references
-/// are resolved, and white space is collapsed but in `pre`. The title is the first line, and a tab
-/// stands between table cells. Style sheets are not applied. Other kinds of text stay as they are.
+/// HTML and XML lose their markup, comments, scripts, styles, templates and fallback content.
+/// Character references are resolved, and white space is collapsed but in `pre`. The title is the
+/// first line, and a tab stands between table cells. Style sheets are not applied. Other kinds of
+/// text stay as they are.
 ///
 /// ```
 /// use warcset_charset::{Kind, visible_text};

@@ -17,7 +17,7 @@ fn each_block_is_a_line() {
             ("<title> A\n title </title><H1>One</H1>two<p>three", "A title\nOne\ntwo\nthree"),
             ("<p> a <b> b </b> c\r\n\td<i>e</i><x-y>f </p> ", "a b c def"),
             ("<ul><li>a<li>b</ul>c<br><br>d<hr>e", "a\nb\nc\nd\ne"),
-            ("<table><tr><th>a <td> b<tr><td><p>c</p><td>d</table>", "a\tb\nc\nd"),
+            ("<table><tr><th>a <td> b<tr><td><p>c</p><td>d</table>", "a\tb\nc\n\td"),
             ("a<p>&nbsp;</p><p>b&nbsp;c<p>&nbsp; ", "a\nb\u{A0}c"),
             ("<button>Yes</button><button>No</button><select><option>a<option>b", "Yes No\na\nb"),
             ("a < b <3 c\0d<", "a < b <3 cd<"),
@@ -52,6 +52,76 @@ fn what_is_not_rendered_is_left_out() {
             ("<a title='>b' href=\"'>\">a</a><iframe>b</iframe><img alt=c", "a"),
             ("<title>a</title>b<title>c</title>d", "a\nbd"),
             ("<svg><title>a</title><desc>b</desc><text>c<![CDATA[<]]></text></svg>d", "c<\nd"),
+        ],
+    );
+}
+
+#[test]
+fn fallbacks_and_annotations_are_left_out() {
+    check(
+        Kind::Html,
+        &[
+            (
+                "a<video>x<p>x</video></p></video>b<audio>x</audio>c<canvas>x</canvas>d<progress>x</progress>",
+                "a b c d",
+            ),
+            ("<ruby>a<rp>(<rt>b<rp>)</ruby>c<datalist><option>x</datalist>d", "abcd"),
+            ("<math><mi>a</mi><annotation>x</annotation></math>b<annotation>c", "abc"),
+            ("<p><math><annotation-xml encoding=text/html><p>x</p></annotation-xml></math>a", "a"),
+            (
+                "<a-b><template shadowrootmode=open><p>a<template>x</template></template></a-b>b",
+                "a\nb",
+            ),
+        ],
+    );
+    check(Kind::Xml, &[("<html>a<video>x<p>x</p></video>b<annotation>x</annotation>c", "a bc")]);
+}
+
+#[test]
+fn an_open_element_ends_with_its_parent() {
+    let deep = format!("<table><td><pre>{}a<td>b  c", "<font>".repeat(5000));
+    check(
+        Kind::Html,
+        &[
+            ("<div><pre>a  b</div>c  d", "a  b\nc d"),
+            ("<svg><g><metadata>x</g><text>a</text></svg>b", "a\nb"),
+            ("<a><svg><metadata>x</a>b<div><video>x</div>c", "b\nc"),
+            (&deep, "a\n\tb c"),
+        ],
+    );
+}
+
+#[test]
+fn an_empty_cell_keeps_its_tab() {
+    let table = "<table><tr><td>a</td><td></td><td>b</td></tr><tr><td></td><td> </td><td>c</td></tr>\
+                 <tr><td></td><td></td></tr><tr><td>d</td><td></td></tr></table>e";
+    for kind in [Kind::Html, Kind::Xml] {
+        check(kind, &[(table, "a\t\tb\n\t\tc\nd\t\ne")]);
+    }
+}
+
+#[test]
+fn tags_that_the_parser_ignores_part_no_words() {
+    check(
+        Kind::Html,
+        &[
+            ("a</div>b</li>c<td>d</tr>e<input type=HIDDEN>f</p>g</br>h", "abcdef\ng\nh"),
+            ("<form>a<form>b</form>c</form>d", "ab\ncd"),
+        ],
+    );
+}
+
+#[test]
+fn loose_text_comes_before_its_table_and_none_after_a_frameset() {
+    check(
+        Kind::Html,
+        &[
+            (
+                "a<table><tr><td>d</td>b<td>e<table><td>g</td>f</table></tr><p>c</table>h",
+                "ab\nc\nd\tef\ng\nh",
+            ),
+            ("<title>a</title><frameset><frame>x</frameset>x<body>x", "a"),
+            ("a<frameset></frameset>b", "ab"),
         ],
     );
 }
@@ -179,6 +249,8 @@ fn only_visible_text_names_the_language_wherever_it_stands() {
         let page = format!("{hidden}{menu}<p>{}</p>{menu}", GERMAN.repeat(4));
         assert_eq!(text_language(&page, Kind::Html), Some("de"));
     }
+    let shadow_root = format!("<a-b><template shadowrootmode=open>{GERMAN}</template></a-b>");
+    assert_eq!(text_language(&shadow_root, Kind::Html), Some("de"));
     for item in [format!("&lt;a title='{noise}'&gt;{GERMAN}"), format!("<![CDATA[{GERMAN}]]>")] {
         let feed = format!("<rss><link>http://example.com/news/today</link><description>{item}");
         assert_eq!(text_language(&feed, Kind::Xml), Some("de"));

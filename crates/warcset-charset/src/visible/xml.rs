@@ -2,8 +2,8 @@
 //! as inline. XHTML is laid out as HTML is, and so is the HTML that a feed carries as text.
 
 use super::{
-    element::Element,
-    html::{self, nest},
+    element::{self, Category, Layout},
+    html,
     lines::{Gap, Lines, References},
 };
 use crate::markup::{attribute, until};
@@ -104,13 +104,21 @@ impl Vocabulary {
     }
 
     /// Other vocabularies use these names for text that is meant to be read.
-    fn hides(self, element: Element) -> bool {
-        match element {
-            Element::Unrendered | Element::Template => self != Self::Other,
-            Element::SvgMetadata => self == Self::Svg,
-            _ => false,
+    fn hides(self, name: &[u8], layout: Layout) -> bool {
+        match (self, layout) {
+            (Self::Other, _) => false,
+            (_, Layout::Unrendered | Layout::Hidden) => true,
+            (Self::Xhtml, Layout::Replaced) | (Self::Xhtml | Self::Svg, Layout::SvgMetadata) => {
+                true
+            }
+            _ => self == Self::Xhtml && matches!(name, b"annotation" | b"annotation-xml"),
         }
     }
+}
+
+/// The depth of a kind of element after one of its tags.
+fn nest(depth: &mut usize, is_end: bool) {
+    *depth = if is_end { depth.saturating_sub(1) } else { *depth + 1 };
 }
 
 pub(super) fn write(mut xml: &str, lines: &mut Lines) {
@@ -137,18 +145,25 @@ pub(super) fn write(mut xml: &str, lines: &mut Lines) {
         }
         let vocabulary = *vocabulary.get_or_insert_with(|| Vocabulary::of(&tag));
         is_carrying = !tag.is_end && !tag.is_empty && vocabulary.carries_html(&tag);
-        let element = Element::named(tag.name);
-        if vocabulary.hides(element) && !tag.is_empty {
+        let (layout, category) = element::in_html(tag.name);
+        let was_hidden = hidden > 0;
+        if vocabulary.hides(tag.name, layout) && !tag.is_empty {
             nest(&mut hidden, tag.is_end);
-        } else if element == Element::Preformatted && !tag.is_empty {
+        } else if (layout, category) == (Layout::Preformatted, Category::Container) && !tag.is_empty
+        {
             nest(&mut preformatted, tag.is_end);
         }
-        lines.separate(match element {
-            _ if hidden > 0 => Gap::None,
-            Element::Inline | Element::Widget | Element::Cell => element.gap(),
-            _ if vocabulary == Vocabulary::Xhtml => element.gap(),
-            _ => Gap::Line,
-        });
+        let gaps = match layout {
+            _ if was_hidden && hidden > 0 => continue,
+            Layout::Inline | Layout::Row | Layout::Cell => layout.gaps(),
+            Layout::Widget if !matches!(tag.name, b"svg" | b"image") => layout.gaps(),
+            _ if vocabulary == Vocabulary::Xhtml && tag.name != b"text" => layout.gaps(),
+            _ => [Gap::Line; 2],
+        };
+        lines.separate(gaps[usize::from(tag.is_end)]);
+        if tag.is_empty {
+            lines.separate(gaps[1]);
+        }
     }
     html::write(&carried, lines);
 }
