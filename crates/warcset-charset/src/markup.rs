@@ -1,12 +1,19 @@
 //! As much of the HTML tokenizer as finding tags in undecoded bytes takes. It never looks back, so
 //! its time is linear.
 
+mod attributes;
 pub(crate) mod builder;
+mod raw_text;
 pub(crate) mod tree;
 
 pub(crate) use crate::search::until;
-use crate::{reference::Reference, search::starts_with_ignoring_case, vector::finder};
+pub(crate) use attributes::{attribute, names};
+pub(crate) use raw_text::{comment_length, raw_text_length};
+
+use crate::reference::Reference;
+use attributes::{Attributes, ends_name};
 use memchr::{memchr, memmem};
+use raw_text::foreign_text_length;
 use std::ops::Range;
 
 /// Elements whose content is text, with scripting on.
@@ -58,53 +65,6 @@ impl<'a> Tag<'a> {
     pub fn attribute(&self, name: &str) -> Option<&'a [u8]> {
         attribute(self.attributes, name)
     }
-}
-
-/// The first value of the attribute `name` in the rest of a tag.
-pub(crate) fn attribute<'a>(attributes: &'a [u8], name: &str) -> Option<&'a [u8]> {
-    Attributes(attributes)
-        .find(|found| found.0.eq_ignore_ascii_case(name.as_bytes()))
-        .map(|found| found.1)
-}
-
-/// Names and values. Afterwards the rest starts with `>`, or is empty if the tag never ends.
-struct Attributes<'a>(&'a [u8]);
-
-impl<'a> Iterator for Attributes<'a> {
-    type Item = (&'a [u8], &'a [u8]);
-
-    #[inline(always)]
-    fn next(&mut self) -> Option<Self::Item> {
-        let rest = until(self.0, |byte| !byte.is_ascii_whitespace() && byte != b'/').1;
-        self.0 = rest;
-        if *rest.first()? == b'>' {
-            return None;
-        }
-        let (name, rest) = rest.split_at(
-            1 + until(&rest[1..], |byte| byte <= b'>' && (ends_name(byte) || byte == b'=')).0.len(),
-        );
-        let value;
-        (value, self.0) =
-            match rest.trim_ascii_start().strip_prefix(b"=").map(<[u8]>::trim_ascii_start) {
-                None => (&[][..], rest),
-                Some([quote @ (b'"' | b'\''), rest @ ..]) => memchr(*quote, rest)
-                    .map_or((&[][..], &[][..]), |end| (&rest[..end], &rest[end + 1..])),
-                Some(rest) => until(rest, |byte| byte.is_ascii_whitespace() || byte == b'>'),
-            };
-        Some((name, value))
-    }
-}
-
-#[inline]
-fn ends_name(byte: u8) -> bool {
-    // One test passes the letters.
-    byte <= b'>' && (byte.is_ascii_whitespace() || byte == b'/' || byte == b'>')
-}
-
-/// Whether `bytes` start with exactly this element name.
-pub(crate) fn names(bytes: &[u8], name: &str) -> bool {
-    starts_with_ignoring_case(bytes, name)
-        && bytes.get(name.len()).is_some_and(|&byte| ends_name(byte))
 }
 
 pub(crate) struct Tags<'a> {
@@ -240,61 +200,6 @@ impl<'a> Tags<'a> {
             content: b"",
         })
     }
-}
-
-/// The length of the comment that `bytes` start with, if it ends.
-pub(crate) fn comment_length(bytes: &[u8]) -> Option<usize> {
-    // The dashes may be shared, as in `<!-->`.
-    let ends =
-        |&at: &usize| bytes[2..at].ends_with(b"--") || (at >= 7 && bytes[..at].ends_with(b"--!"));
-    memchr::memchr_iter(b'>', bytes).find(ends).map(|at| at + 1)
-}
-
-finder!(fn find_closing, if |a| a.is(b'<'), |[a, b, _, _]| a.is(b'<') & (b.is(b'/') | b.is(b'!')));
-
-/// How far the text of the element `name` goes.
-pub(crate) fn raw_text_length(bytes: &[u8], name: &str) -> usize {
-    let mut from = 0;
-    while let Some(at) = find_closing(&bytes[from..]).map(|at| from + at) {
-        if bytes[at + 1] == b'/' && names(&bytes[at + 2..], name) {
-            return at;
-        }
-        from = at + 2;
-        if name.eq_ignore_ascii_case("script") && bytes[at..].starts_with(b"<!--") {
-            from += escaped_script_length(&bytes[from..]);
-        }
-    }
-    bytes.len()
-}
-
-/// SVG has no raw text: the content of its `style` or `title` ends at any tag.
-fn foreign_text_length(bytes: &[u8]) -> usize {
-    let mut from = 0;
-    while let Some(at) = memchr(b'<', &bytes[from..]).map(|at| from + at) {
-        let skipped = match &bytes[at..] {
-            [_, b'/' | b'a'..=b'z' | b'A'..=b'Z', ..] => return at,
-            rest if rest.starts_with(b"<![CDATA[") => memmem::find(rest, b"]]>"),
-            rest if rest.starts_with(b"<!--") => comment_length(rest),
-            _ => Some(1),
-        };
-        from = skipped.map_or(bytes.len(), |length| at + length);
-    }
-    bytes.len()
-}
-
-/// Inside a script's `<!--`, a written `<script>` hides its own end tag.
-fn escaped_script_length(bytes: &[u8]) -> usize {
-    let mut is_nested = false;
-    for at in memchr::memchr2_iter(b'<', b'>', bytes) {
-        if bytes[..=at].ends_with(b"-->") {
-            return at;
-        } else if names(&bytes[at..], "<script") {
-            is_nested = true;
-        } else if names(&bytes[at..], "</script") && !std::mem::take(&mut is_nested) {
-            return at;
-        }
-    }
-    bytes.len()
 }
 
 /// The character of the reference that `bytes` start with, and the reference's length. A name must
