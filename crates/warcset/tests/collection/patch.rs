@@ -99,7 +99,7 @@ fn repair_and_doubt_are_asked_for() {
             "text/html; charset=utf-8",
             "<p>Un cafÃ© crÃ¨me, trÃ¨s chaud",
         ),
-        Record::response("http://b.com/doubt", "text/html; charset=utf-8", b"<p>\xD1</p>"),
+        Record::response("http://b.com/doubt", "text/html; charset=utf-8", b"<p>\xE0\xE1</p>"),
     ];
     let (rows, run) = patched(&Sandbox::new(), &records, "");
     run.warns("1 garbled capture with an unsure charset")
