@@ -34,7 +34,10 @@ pub(super) fn entries(text: &str, exists: impl Fn(&str) -> bool) -> io::Result<V
     let text = text.replace("\r\n", "\n").replace('\r', "\n");
     let lines = Vec::from_iter(text.lines());
     let entries = match table(&text, &lines, &exists) {
-        Some(rows) => rows.into_iter().map(|row| entry(row, &lines)).collect::<io::Result<_>>()?,
+        Some(rows) => {
+            let rows = rows.into_iter().filter(|row| cell(lines[row.line - 1]).is_some());
+            rows.map(|row| entry(row, &lines, &exists)).collect::<io::Result<_>>()?
+        }
         None => {
             let entry = |(line, text): (usize, &str)| Some(Entry { line, text: cell(text)? });
             Vec::from_iter((1..).zip(lines).filter_map(entry))
@@ -62,22 +65,25 @@ fn table(text: &str, lines: &[&str], exists: impl Fn(&str) -> bool) -> Option<Ve
     })
 }
 
-fn entry(TableRow { line, cells: [text], .. }: TableRow<1>, lines: &[&str]) -> io::Result<Entry> {
-    let text = text.ok_or_else(|| error(line, "this row names no input"))?;
-    // Beside other columns, a URL may be that of a captured page, which must not be asked for.
-    let is_page = is_web_url(&text) && !is_archive_name(text.split('?').next().unwrap_or(&text));
-    match is_page && lines.get(line - 1).and_then(|whole| cell(whole)).as_ref() != Some(&text) {
-        true => Err(error(line, "this URL may be a page's; list the archives alone")),
-        false => Ok(Entry { line, text }),
+fn entry(row: TableRow<1>, lines: &[&str], exists: impl Fn(&str) -> bool) -> io::Result<Entry> {
+    let TableRow { line, cells: [text], .. } = row;
+    let text = text.unwrap_or_default();
+    // Beside other columns, it may be a total, or a captured page's URL, which must not be asked for.
+    let is_sure = cell(lines[line - 1]).as_ref() == Some(&text)
+        || is_archive_name(text.split('?').next().unwrap_or(&text))
+        || (!text.is_empty() && !is_web_url(&text) && (text.ends_with('/') || exists(&text)));
+    match is_sure {
+        true => Ok(Entry { line, text }),
+        false => Err(error(line, "this row names no archive; remove it, or list the inputs alone")),
     }
 }
 
-/// A line less the quotes and empty cells that a spreadsheet adds. `None` if it is blank or a comment.
+/// A line less the quotes and empty cells that a spreadsheet adds. `None` if it is blank, a comment or a fence.
 fn cell(line: &str) -> Option<String> {
     let cell =
         line.trim_matches(|c: char| c.is_whitespace() || matches!(c, ',' | ';' | '\u{FEFF}'));
     match cell.strip_prefix('"').and_then(|rest| rest.strip_suffix('"')) {
-        _ if cell.is_empty() || cell.starts_with('#') => None,
+        _ if cell.is_empty() || cell.starts_with('#') || cell.starts_with("```") => None,
         Some(quoted) if !quoted.replace("\"\"", "").contains('"') => {
             Some(quoted.replace("\"\"", "\""))
         }

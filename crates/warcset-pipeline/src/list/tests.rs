@@ -105,7 +105,19 @@ fn a_table_gives_its_column_of_inputs_and_hides_no_input_as_a_title() {
     assert_eq!(read("url,format\na.warc,warc\nb.arc,arc").unwrap(), ["a.warc", "b.arc"]);
     assert!(read("path,size\na.warc,1\n,2").unwrap_err().starts_with("line 3: this row"));
     assert!(
-        read("url,charset\nhttp://a.example/,UTF-8").unwrap_err().starts_with("line 2: this URL")
+        read("url,charset\nhttp://a.example/,UTF-8").unwrap_err().starts_with("line 2: this row")
     );
     assert_eq!(read("url\nhttp://a.example/get?id=1").unwrap(), ["http://a.example/get?id=1"]);
+}
+
+#[test]
+fn any_text_gives_entries_or_a_line_number() {
+    let pieces =
+        ["path", "url", "a.warc", "http://h/", ",", ";", "\t", "\"", "\n", "\r", " ", "#", "é"];
+    let mut random = fastrand::Rng::with_seed(2);
+    for _ in 0..300 {
+        let list =
+            String::from_iter((0..random.usize(..12)).map(|_| random.choice(pieces).unwrap()));
+        assert!(read(&list).err().is_none_or(|error| error.starts_with("line ")), "{list:?}");
+    }
 }

@@ -91,9 +91,7 @@ impl Merge {
         let summary = merge.run(&scans, &mut target)?;
 
         for Moved { from, to, .. } in &summary.moved {
-            terminal::warn(format_args!(
-                "{from} has moved to {to}, or has a copy there, and counts once"
-            ));
+            terminal::warn(format_args!("{from} counts once, as {to}, which has all its captures"));
         }
         summary.odd_settings.iter().for_each(terminal::warn);
         summary.unmatched_overrides.iter().for_each(terminal::warn);

@@ -12,6 +12,7 @@ pub fn flags(in_force: &Memory, given: &Memory) -> Vec<String> {
     let flag = |(key, value): (&String, &Value)| {
         let flag = format!("--{}", key.replace('_', "-"));
         match (&**key, value) {
+            ("overrides", _) if in_force.settings.overrides.file().is_empty() => flag,
             ("overrides", _) => format!("{flag}={}", in_force.settings.overrides.file()),
             ("payload_limit", _) => format!("{flag}={}", in_force.settings.payload_limit >> 20),
             (_, Value::Array(all)) => {

@@ -161,7 +161,7 @@ fn a_moved_archive_counts_once_and_the_later_scan_wins() {
     sandbox
         .run("merge out -o merged")
         .exits(0)
-        .warns("crawl/001.warc.gz has moved to crawl/new.warc.gz");
+        .warns("crawl/001.warc.gz counts once, as crawl/new.warc.gz");
     assert_eq!(sandbox.records("merged").len(), 1);
 
     sandbox.run("scan crawl -o later --no-detect").exits(0);

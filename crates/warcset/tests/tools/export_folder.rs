@@ -77,3 +77,23 @@ fn the_configs_inputs_serve_but_not_its_output() {
     sandbox.run("export --config c.toml -o texts/").exits(0).prints("2 text captures");
     sandbox.run("export --config c.toml").exits(2).warns("--output");
 }
+
+#[test]
+fn a_repair_is_made_only_if_it_is_sure_enough() {
+    let sandbox = Sandbox::new();
+    let garbled: String = "Un café crème".bytes().map(char::from).collect();
+    let page = Record::response("http://a.fr/", "text/plain; charset=utf-8", &garbled);
+    sandbox.write("a.warc", warc(&[page]));
+    let export = |least: f64| {
+        let line = format!("export a.warc -o - --repair --json --min-confidence {least}");
+        let run = sandbox.run(&line).exits(0);
+        (run.json(), run.stderr.contains("\"unsure_repairs\":1"))
+    };
+    let (row, is_counted) = export(0.0);
+    assert_eq!((row["text"].as_str(), is_counted), (Some("Un café crème"), false));
+    let [own, repairs] =
+        ["confidence", "repair_confidence"].map(|key| row[key].as_f64().unwrap_or(1.0));
+    let (row, is_counted) = export(own);
+    let wanted = if repairs < own { &garbled } else { "Un café crème" };
+    assert_eq!((row["text"].as_str(), is_counted), (Some(wanted), repairs < own));
+}
