@@ -27,6 +27,7 @@ pub(crate) struct Repaired<'a> {
     /// Each name once, in the order of first use.
     steps: Vec<String>,
     font_encoding: Option<Charset>,
+    font_confidence: Option<f32>,
     keeps_changes: bool,
 }
 
@@ -40,7 +41,14 @@ impl<'a> Repaired<'a> {
         keeps_changes: bool,
     ) -> Self {
         let (changes, steps) = (Vec::new(), Vec::new());
-        let mut repaired = Self { text, changes, steps, font_encoding: None, keeps_changes };
+        let mut repaired = Self {
+            text,
+            changes,
+            steps,
+            font_encoding: None,
+            font_confidence: None,
+            keeps_changes,
+        };
         // Glyph codes look like mojibake, so fonts go first, unless the whole page is mojibake.
         let mut rounds = 0..MOST_ROUNDS;
         while mojibake::is_all_double_encoded(&repaired.text)
@@ -49,10 +57,12 @@ impl<'a> Repaired<'a> {
         {}
         loop {
             let (text, body) = (&*repaired.text, body.filter(|_| repaired.steps.is_empty()));
-            let (edits, font_encoding) = fonts::propose(text, body, charset, kind);
+            let fonts::Conversion { edits, encoding: font_encoding, confidence } =
+                fonts::propose(text, body, charset, kind);
             let misread = as_misread_utf8(text, kind, &edits).filter(|_| rounds.next().is_some());
             if !misread.is_some_and(|misread| repaired.apply(kind, misread)) {
                 repaired.font_encoding = font_encoding;
+                repaired.font_confidence = font_encoding.map(|_| confidence);
                 repaired.apply(kind, edits);
                 break;
             }
@@ -148,9 +158,13 @@ pub(crate) fn diagnose(
         _ => mojibake::Suspicion::default(),
     };
     let may_be_font = font.is_some() || suspicion.has_myanmar;
-    if is_thorough || (may_be_font && fonts::is_suspect(non_ascii, font, kind)) {
+    if is_thorough
+        || (may_be_font && fonts::is_suspect(non_ascii, font, kind))
+        || fonts::may_be_unnamed(body, whole, charset, kind)
+    {
         let repaired = Repaired::of(text().into(), Some(body), charset, kind, false);
         diagnosis.font_encoding = repaired.font_encoding;
+        diagnosis.confidence = repaired.font_confidence;
         add_steps(&mut diagnosis.steps, repaired.steps);
     } else if suspicion.is_double_encoded {
         // The first few repairs show the steps, and their results show any deeper ones.

@@ -2,16 +2,20 @@
 
 use super::Decision;
 use crate::{
-    Charset, Evidence, Kind, Source,
-    encoding::{Output, font_spans},
+    Charset, Evidence, Kind, Source, data,
+    encoding::{
+        Output,
+        faces::{Sets, sets},
+        font_scope::text_nodes,
+        font_spans,
+    },
     model::{self, Fit},
 };
+use std::ops::Range;
 
 const SAMPLE: usize = 1024;
-/// Latin text in a font of another script is real if it fits some language this well.
-const READS_AS_WRITTEN: f32 = 3.2;
-/// The confidence that bytes in a font without a table read as their author meant: next to none.
-const UNDECODABLE: f32 = 0.01;
+
+data::weights!(enum Weight in "fonts.tsv" { ReadsAsWritten, Undecodable, OddsPerNatOfLead });
 
 /// The encoding that is weighed in place of a font's variant of it.
 pub(super) fn plain_twin(charset: Charset) -> Charset {
@@ -24,8 +28,16 @@ pub(super) fn plain_twin(charset: Charset) -> Charset {
 
 /// The start of the text in the font, read as `charset`.
 fn text_in_font(body: &[u8], font: Charset, charset: Charset) -> String {
+    start_of_text(body, font_spans(font, body), charset)
+}
+
+fn start_of_text(
+    body: &[u8],
+    spans: impl IntoIterator<Item = Range<usize>>,
+    charset: Charset,
+) -> String {
     let mut output = Output::default();
-    for span in font_spans(font, body) {
+    for span in spans {
         charset.decode_into(&body[span.start..span.end.min(span.start + SAMPLE)], &mut output);
         output.text.push(' ');
         if output.text.len() >= SAMPLE {
@@ -49,7 +61,7 @@ pub(super) fn in_ascii_letters(body: &[u8], evidence: &Evidence) -> Option<Decis
     let in_font = fit(&text_in_font(body, font, font))?;
     let lead = as_written.nats_per_letter - in_font.nats_per_letter;
     (lead > 0.0 && in_font.is_plausible()).then(|| Decision {
-        confidence: 1.0 / (1.0 + (-8.0 * lead).exp()),
+        confidence: 1.0 / (1.0 + (-Weight::OddsPerNatOfLead.value() * lead).exp()),
         language: in_font.language.tag(),
         ..Decision::sure(font, Source::Font)
     })
@@ -86,16 +98,17 @@ fn in_glyph_codes(body: &[u8], evidence: &Evidence, decision: &Decision) -> Opti
     let font = evidence
         .font
         .as_ref()
-        .filter(|font| !font.encoding.has_decoder() && evidence.kind != Kind::Css)?;
+        .filter(|font| !font.encoding.has_decoder() && evidence.kind != Kind::Css)
+        .filter(|font| sets(font.encoding) == Sets::Text)?;
     let best = fit(&text_in_font(body, font.encoding, decision.charset))?;
     let is_language = if best.language.is_latin {
-        best.nats_per_letter <= READS_AS_WRITTEN
+        best.nats_per_letter <= Weight::ReadsAsWritten.value()
     } else {
         best.is_plausible()
     };
     (!is_language && decision.charset != Charset::UTF_8 && decision.charset.has_decoder()).then(
         || Decision {
-            confidence: UNDECODABLE,
+            confidence: Weight::Undecodable.value(),
             ..Decision::sure(Charset::WINDOWS_1252, Source::Font)
         },
     )
@@ -109,7 +122,13 @@ pub(crate) fn text_depends_on_font(body: &[u8], evidence: &Evidence, decision: &
     if decision.source == Source::Font || plain_twin(font.encoding) == decision.charset {
         return true;
     }
-    let text = text_in_font(body, font.encoding, decision.charset);
+    // Such a font has a table, so a repair has already said whether more than bullets is in it.
+    if sets(font.encoding) == Sets::Signs {
+        return false;
+    }
+    let in_font =
+        text_nodes(body, true).into_iter().filter(|node| node.font == Some(font.encoding));
+    let text = start_of_text(body, in_font.map(|node| node.range), decision.charset);
     match font.encoding.name() {
         // It reassigns Unicode's own Myanmar letters.
         "ZAWGYI" => text.contains(|c| ('\u{1000}'..='\u{109F}').contains(&c)),
@@ -118,7 +137,9 @@ pub(crate) fn text_depends_on_font(body: &[u8], evidence: &Evidence, decision: &
         _ => {
             let is_glyph_codes =
                 !text.contains(|c| matches!(c, '\u{370}'..='\u{1FFF}' | '\u{2E80}'..));
-            is_glyph_codes && fit(&text).is_some_and(|fit| fit.nats_per_letter > READS_AS_WRITTEN)
+            is_glyph_codes
+                && fit(&text)
+                    .is_some_and(|fit| fit.nats_per_letter > Weight::ReadsAsWritten.value())
         }
     }
 }

@@ -3,6 +3,7 @@
 mod browser;
 mod decoders;
 mod findings;
+mod fonts;
 mod labels;
 mod links;
 mod locales;

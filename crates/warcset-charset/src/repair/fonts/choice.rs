@@ -6,50 +6,37 @@
 use super::{
     layout::{Layout, Shift},
     score::{Converted, LATIN, Scorer},
+    weights::Weight,
     words::{Gap, Word, Words},
     zawgyi,
 };
-use crate::{
-    Charset,
-    model::{self, Cost, Fit, NAT},
-};
-use std::collections::BTreeSet;
-
-// These were chosen on made pages of the model's held-out text, and on sound text.
-/// A change between converted and kept words, after a space, a line's end and a break.
-const CHANGES: [Cost; 3] = [12 * NAT, 7 * NAT, 3 * NAT];
-/// What a word loses that is in Unicode already.
-const UNICODE_WORD: Cost = 15 * NAT;
-/// What a font's name adds to each text node in it, and what a word without one loses.
-const NAMED_NODE: Cost = 6 * NAT;
-const UNNAMED_WORD: Cost = NAT;
-/// The most that a stretch may cost, for each character and on top of that.
-const NAMED_LIMIT: [Cost; 2] = [46, 25 * NAT];
-const UNNAMED_LIMIT: [Cost; 2] = [36, 5 * NAT];
-/// The least that a stretch must gain where its font is unnamed, or mostly sets other text.
-const STRETCH_GAIN: Cost = 10 * NAT;
-/// The least that one stretch must gain, in all and for each character, to show an unnamed font.
-const PROOF: [Cost; 2] = [60 * NAT, 6];
-/// Zawgyi needs less, as its text is in no doubt Myanmar and breaks the rules of Unicode.
-const ZAWGYI_PROOF: [Cost; 2] = [20 * NAT, 3];
-/// A proof has words of so many distinct glyphs, and so many in all of those.
-const VARIED: [usize; 2] = [4, 8];
+use crate::model::{self, Cost, Fit};
 
 /// Longer words are not language, and their costs could overflow. A line of Khmer is far shorter.
 const LONGEST_WORD: usize = 1 << 14;
 
+/// A word in both its readings. One that cannot be converted has no length.
+#[derive(Clone, Copy, Default)]
+pub(super) struct Weighed {
+    pub index: usize,
+    pub written: Cost,
+    pub converted: Converted,
+}
+
 /// The words to convert, and what they gain.
 #[derive(Default)]
 pub(super) struct Choice {
-    pub words: Vec<usize>,
+    pub words: Vec<Weighed>,
     pub gain: i64,
 }
 
-struct Weighed {
-    index: usize,
-    written: Cost,
-    converted: Converted,
-    prior: Cost,
+/// What is known of some words' font before they are read.
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum Prior {
+    Named,
+    /// Most of their like have been shown to be in it.
+    Shown,
+    Doubted,
 }
 
 /// The glyph codes of a word or its parts.
@@ -61,100 +48,96 @@ pub(super) fn glyphs<'a>(
     if layout.is_zawgyi() { words.written(parts) } else { words.glyphs(parts) }
 }
 
-/// Chooses among the words at `indices`, which are all in the layout's font if it `is_named`.
 /// `decoded` is the layout whose decoder gave the document's text, if there is one.
-pub(super) fn choose(
+pub(super) fn weigh(
     words: &Words,
-    indices: &[usize],
+    indices: impl Iterator<Item = usize>,
     layout: &Layout,
-    is_named: bool,
     decoded: Option<&Layout>,
-) -> Choice {
+) -> Vec<Weighed> {
     let (mut scorer, mut shift) = (Scorer::default(), Shift::default());
     // Zawgyi is Myanmar text as written, and VNI or TCVN3 can be Vietnamese.
     let own = layout.languages.iter().filter(|language| language.is_latin || layout.is_zawgyi());
-    let with_own: Vec<_> = LATIN
-        .iter()
-        .chain(own)
-        .chain(decoded.iter().flat_map(|decoded| &decoded.languages))
-        .copied()
-        .collect();
-    let mut weigh = |&index: &usize| {
+    let of_decoder = decoded.iter().flat_map(|decoded| &decoded.languages);
+    let with_own = Vec::from_iter(LATIN.iter().chain(own).chain(of_decoder).copied());
+    let weigh = |index: usize| {
         let word = &words.list[index];
         let (written, glyphs) = (words.written(&word.parts), glyphs(words, &word.parts, layout));
         if !can_convert(word, glyphs, layout) {
-            return Weighed {
-                index,
-                written: 0,
-                converted: Converted::default(),
-                prior: -UNICODE_WORD,
-            };
+            return Weighed { index, ..Weighed::default() };
         }
         let languages = if written.is_ascii() { &LATIN[..] } else { &with_own };
-        let prior = match word.gap {
-            _ if !is_named => -UNNAMED_WORD,
-            Gap::Break => NAMED_NODE,
-            _ => 0,
-        };
         let converted = scorer.converted(glyphs, layout, &mut shift);
-        Weighed { index, written: scorer.as_written(written, languages), converted, prior }
+        Weighed { index, written: scorer.as_written(written, languages), converted }
     };
-    let weighed: Vec<Weighed> = indices.iter().map(&mut weigh).collect();
-    let path = best_path(words, &weighed, is_named);
-    let is_trusted = is_named && 2 * path.iter().filter(|&&converts| converts).count() > path.len();
-    let proof = if layout.is_zawgyi() { ZAWGYI_PROOF } else { PROOF }.map(i64::from);
-    let limit = if is_named { NAMED_LIMIT } else { UNNAMED_LIMIT }.map(i64::from);
-
-    let mut is_proven = is_named
-        || decoded.is_some_and(|decoded| decoded.charset == layout.charset)
-        || layout.charset == Charset::WINDOWS_1252;
-    let (mut choice, mut at) = (Choice::default(), 0);
-    for run in path.chunk_by(bool::eq) {
-        let stretch = &weighed[at..at + run.len()];
-        at += run.len();
-        let sum = |of: fn(&Weighed) -> Cost| stretch.iter().map(|w| i64::from(of(w))).sum::<i64>();
-        let (cost, length) = (sum(|w| w.converted.cost), sum(|w| w.converted.length));
-
-        if !run[0] || cost > limit[0] * length + limit[1] {
-            continue;
-        }
-        let gain = in_best_language(words, stretch, &mut scorer) - cost;
-        let least = if is_trusted { -sum(|w| w.prior.max(0)) } else { STRETCH_GAIN.into() };
-        if gain > least {
-            is_proven |=
-                gain >= proof[0].max(proof[1] * length) && has_varied_words(words, stretch);
-            choice.gain += gain;
-            choice.words.extend(stretch.iter().filter(|w| w.converted.length > 0).map(|w| w.index));
-        }
-    }
-    if is_proven { choice } else { Choice::default() }
-}
-
-/// False for rules of `=` and for indexes such as `ba bb bc`, which are dear as Latin text too.
-fn has_varied_words(words: &Words, stretch: &[Weighed]) -> bool {
-    let distinct = |word: &Weighed| {
-        let written = words.written(&words.list[word.index].parts);
-        BTreeSet::from_iter(written.chars().take(4 * VARIED[1])).len()
-    };
-    let mut varied = stretch.iter().map(distinct).filter(|&count| count >= VARIED[0]);
-    varied.try_fold(0, |sum, count| Some(sum + count).filter(|&sum| sum < VARIED[1])).is_none()
+    indices.map(weigh).collect()
 }
 
 fn can_convert(word: &Word, glyphs: &str, layout: &Layout) -> bool {
     let is_other_script = |c: char| c > '\u{FF}' && c.is_alphabetic() && !zawgyi::is_myanmar(c);
     glyphs.len() <= LONGEST_WORD
-        && if layout.is_zawgyi() { !glyphs.contains(is_other_script) } else { !word.is_unicode }
+        && match layout.is_zawgyi() {
+            true => !glyphs.contains(|c| is_other_script(c) || c == char::REPLACEMENT_CHARACTER),
+            false => !word.is_unicode,
+        }
+}
+
+pub(super) fn choose(words: &Words, weighed: &[Weighed], prior: Prior) -> Choice {
+    let bonus = |word: &Weighed| match (prior, words.list[word.index].gap) {
+        _ if word.converted.length == 0 => -Weight::UnicodeWord.cost(),
+        (Prior::Doubted, _) => -Weight::DoubtedWord.cost(),
+        (Prior::Named, Gap::Break) => Weight::NamedNode.cost(),
+        _ => 0,
+    };
+    let path = best_path(words, weighed, prior, bonus);
+    let is_trusted = prior == Prior::Shown
+        || (prior == Prior::Named && 2 * path.iter().filter(|&&is| is).count() > path.len());
+    let limit = match prior {
+        Prior::Doubted => [Weight::DearestDoubtedCharacter, Weight::DoubtedAllowance],
+        _ => [Weight::DearestCharacter, Weight::Allowance],
+    }
+    .map(|weight| i64::from(weight.cost()));
+
+    let (mut choice, mut scorer, mut at) = (Choice::default(), Scorer::default(), 0);
+    for run in path.chunk_by(bool::eq) {
+        let stretch = &weighed[at..at + run.len()];
+        at += run.len();
+        let sum = |of: &dyn Fn(&Weighed) -> Cost| -> i64 {
+            stretch.iter().map(|word| i64::from(of(word))).sum()
+        };
+        let (cost, length) = (sum(&|w| w.converted.cost), sum(&|w| w.converted.length));
+        if !run[0] || cost > limit[0] * length + limit[1] {
+            continue;
+        }
+        let least = match is_trusted {
+            true => -sum(&|word| bonus(word).max(0)),
+            false => Weight::StretchGain.cost().into(),
+        };
+        let gain = in_best_language(words, stretch, &mut scorer) - cost;
+        if gain > least {
+            choice.gain += gain;
+            choice.words.extend(stretch.iter().filter(|word| word.converted.length > 0));
+        }
+    }
+    choice
 }
 
 /// Whether each word is converted, on the path that gains most (Viterbi).
-fn best_path(words: &Words, weighed: &[Weighed], is_named: bool) -> Vec<bool> {
-    let change = |word: &Weighed| CHANGES[words.list[word.index].gap as usize];
+fn best_path(
+    words: &Words,
+    weighed: &[Weighed],
+    prior: Prior,
+    bonus: impl Fn(&Weighed) -> Cost,
+) -> Vec<bool> {
+    let changes = [Weight::ChangeAfterSpace, Weight::ChangeAfterLine, Weight::ChangeAfterBreak]
+        .map(Weight::cost);
+    let change = |word: &Weighed| changes[words.list[word.index].gap as usize];
     // How much better it is to have converted each word than to have kept it.
     let mut leads = Vec::with_capacity(weighed.len());
-    let mut lead = if is_named { 0 } else { -CHANGES[0] };
+    let mut lead = if prior == Prior::Doubted { -changes[0] } else { 0 };
     for word in weighed {
         lead = lead.clamp(-change(word), change(word)) + word.written - word.converted.cost
-            + word.prior;
+            + bonus(word);
         leads.push(lead);
     }
     let (mut path, mut next) = (vec![false; weighed.len()], None);
@@ -169,7 +152,7 @@ fn best_path(words: &Words, weighed: &[Weighed], is_named: bool) -> Vec<bool> {
 }
 
 /// What a stretch costs as written, if it is read in whichever language fits it best.
-fn in_best_language(words: &Words, stretch: &[Weighed], scorer: &mut Scorer) -> i64 {
+pub(super) fn in_best_language(words: &Words, stretch: &[Weighed], scorer: &mut Scorer) -> i64 {
     let scored = || stretch.iter().filter(|word| word.converted.length > 0);
     let text = |word: &Weighed| words.written(&words.list[word.index].parts);
     let language =

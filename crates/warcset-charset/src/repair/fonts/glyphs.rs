@@ -3,14 +3,7 @@
 //! A glyph code is held as the character with that number, U+0000 to U+00FF. A character that no
 //! code page of the time had stays as it is.
 
-use crate::{
-    Charset, Kind,
-    encoding::{
-        faces,
-        font_scope::{TextNode, text_nodes},
-    },
-    markup,
-};
+use crate::{Charset, markup};
 
 /// The character that windows-1252 shows for a glyph code.
 pub(super) fn shown(glyph: char) -> char {
@@ -65,67 +58,47 @@ impl<'a> Source<'a> {
         }
     }
 
-    /// Gives each character, or each byte as a character, with references resolved.
+    /// Each character, or each byte as a character, with escapes resolved.
     #[inline]
-    pub fn for_each(self, has_references: bool, mut take: impl FnMut(char)) {
+    pub fn characters(self, escapes: Escapes) -> impl Iterator<Item = char> {
         let (bytes, mut at) = (self.bytes(), 0);
-        while let Some(&byte) = bytes.get(at) {
-            let (character, length) = match self {
-                _ if byte == b'&' && has_references => {
-                    markup::reference(&bytes[at..]).unwrap_or(('&', 1))
-                }
+        std::iter::from_fn(move || {
+            let byte = *bytes.get(at)?;
+            let escaped = match self {
+                _ if byte == b'&' && escapes.references => markup::reference(&bytes[at..]),
+                _ if byte == b'\\' && escapes.backslashes => backslashed(&bytes[at..]),
+                _ if escapes.doubled_quotes && bytes[at..].starts_with(b"\"\"") => Some(('"', 2)),
                 Self::Text(text) if !byte.is_ascii() => {
-                    let character = text[at..].chars().next().unwrap_or_default();
-                    (character, character.len_utf8())
+                    text[at..].chars().next().map(|character| (character, character.len_utf8()))
                 }
-                _ => (byte.into(), 1),
+                _ => None,
             };
-            take(character);
+            let (character, length) = escaped.unwrap_or((byte.into(), 1));
             at += length;
-        }
+            Some(character)
+        })
     }
 }
 
-/// A document's text nodes, each with its glyph codes.
-pub(super) struct Document<'a> {
-    pub text: &'a str,
-    pub is_markup: bool,
-    pub nodes: Vec<TextNode>,
-    /// The stored body and its own nodes, which match `nodes` one for one.
-    stored: Option<(&'a [u8], Vec<TextNode>)>,
+/// The ways in which a field writes one character as several.
+#[derive(Clone, Copy, Default)]
+pub(super) struct Escapes {
+    pub references: bool,
+    pub backslashes: bool,
+    pub doubled_quotes: bool,
 }
 
-impl<'a> Document<'a> {
-    pub fn new(text: &'a str, body: Option<&'a [u8]>, charset: Charset, kind: Kind) -> Self {
-        let is_markup = kind != Kind::Text;
-        let nodes_of = |bytes: &[u8], seeks_fonts: bool| match is_markup {
-            true => text_nodes(bytes, seeks_fonts),
-            false => vec![TextNode {
-                range: 0..bytes.len(),
-                font: None,
-                is_joined: false,
-                is_title: false,
-            }],
-        };
-        let names_font = is_markup && faces::find(text.as_bytes()).is_some();
-        let nodes = nodes_of(text.as_bytes(), names_font);
-        // Decoding by a legacy encoding can lose bytes, but it keeps tags and white space.
-        let is_legacy =
-            !matches!(charset, Charset::UTF_8 | Charset::US_ASCII | Charset::WINDOWS_1252)
-                && !charset.is_wide()
-                && !charset.is_ebcdic();
-        let stored = body
-            .filter(|body| is_legacy && (!body.is_ascii() || charset.is_font_scoped()))
-            .map(|body| charset.without_bom(body))
-            .map(|body| (body, nodes_of(body, false)))
-            .filter(|stored| stored.1.len() == nodes.len());
-        Self { text, is_markup, nodes, stored }
-    }
-
-    pub fn source(&self, node: usize) -> Source<'a> {
-        match &self.stored {
-            Some((body, nodes)) => Source::Bytes(&body[nodes[node].range.clone()]),
-            None => Source::Text(&self.text[self.nodes[node].range.clone()]),
+/// The character of the escape that `bytes` start with, as in JSON, and the escape's length.
+pub(super) fn backslashed(bytes: &[u8]) -> Option<(char, usize)> {
+    match *bytes.strip_prefix(b"\\")?.first()? {
+        b'n' | b'r' | b't' => Some(('\n', 2)),
+        sign @ (b'\\' | b'"' | b'\'' | b'/') => Some((sign.into(), 2)),
+        b'u' => {
+            let digit = |sum, &byte: &u8| Some(16 * sum + char::from(byte).to_digit(16)?);
+            let code = bytes.get(2..6)?.iter().try_fold(0, digit)?;
+            // Half of a surrogate pair is no glyph, whatever the other half is.
+            Some((char::from_u32(code).unwrap_or(char::REPLACEMENT_CHARACTER), 6))
         }
+        _ => None,
     }
 }

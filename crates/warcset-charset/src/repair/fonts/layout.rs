@@ -4,7 +4,7 @@ use super::{
     glyphs::shown,
     iscii,
     scripts::Script,
-    syllable::{Piece, Writer},
+    syllable::{Piece, Writer, ZERO_WIDTH_SPACE},
     table::Table,
 };
 use crate::{
@@ -18,12 +18,25 @@ use unicode_normalization::{IsNormalized, UnicodeNormalization, is_nfc_quick};
 pub(super) struct Layout {
     pub charset: Charset,
     pub languages: Vec<&'static Language>,
-    /// Whether the screen looks for it in text that no font names.
-    pub is_screened: bool,
+    pub found: Found,
+    /// The layout whose table it changes in a few glyphs.
+    pub sibling_of: Option<Charset>,
     method: Method,
     table: OnceLock<Table>,
     /// The bytes that a decoder has no use for. The fonts mostly keep windows-1252's signs there.
     unused: OnceLock<[bool; 256]>,
+}
+
+/// What shows that a text is in a layout.
+#[derive(Clone, Copy, PartialEq, strum::EnumString)]
+#[strum(serialize_all = "lowercase")]
+pub(super) enum Found {
+    /// Its font's name, or else its words.
+    Unnamed,
+    /// Its font's name, where the words agree.
+    Named,
+    /// Its font's name alone, as the font sets single letters or signs.
+    Literal,
 }
 
 enum Method {
@@ -36,10 +49,11 @@ enum Method {
 }
 
 pub(super) static LAYOUTS: LazyLock<Vec<Layout>> = LazyLock::new(|| {
-    let layout = |[name, method, tags, screened]: [&str; 4]| Layout {
+    let layout = |[name, method, tags, found, sibling_of]: [&str; 5]| Layout {
         charset: labels::named(name).expect("a known encoding in data/"),
         languages: tags.split(' ').map(language).collect(),
-        is_screened: screened == "yes",
+        found: found.parse().expect("a known way in data/"),
+        sibling_of: labels::named(sibling_of),
         method: match Script::named(method) {
             Some(script) => Method::Visual(script),
             None if method == "decoder" => Method::Decoder,
@@ -57,9 +71,14 @@ pub(super) fn language(tag: &str) -> &'static Language {
     LANGUAGES.iter().find(has_tag).expect("a language of the model")
 }
 
-/// What a conversion carries from one word to the next: the script that ISCII has switched to.
+/// What a conversion carries from one word to the next.
 #[derive(Clone, Copy, Default)]
-pub(super) struct Shift(Option<u32>);
+pub(super) struct Shift {
+    /// The script that ISCII has switched to.
+    block: Option<u32>,
+    /// Whether glyphs with two readings take their second.
+    pub is_swapped: bool,
+}
 
 impl Layout {
     pub fn of(charset: Charset) -> Option<&'static Self> {
@@ -72,7 +91,15 @@ impl Layout {
     }
 
     fn table(&self, script: &Script) -> &Table {
-        self.table.get_or_init(|| Table::read(self.charset.name(), script))
+        self.table.get_or_init(|| {
+            let names = [self.charset].into_iter().chain(self.sibling_of).map(Charset::name);
+            Table::read(&Vec::from_iter(names), script)
+        })
+    }
+
+    pub fn has_two_readings(&self, glyphs: &str) -> bool {
+        matches!(self.method, Method::Visual(script)
+            if glyphs.chars().any(|glyph| self.table(script).has_two_readings(glyph)))
     }
 
     pub fn is_iscii(&self) -> bool {
@@ -83,9 +110,9 @@ impl Layout {
     pub fn convert(&self, glyphs: &str, shift: &mut Shift, output: &mut String) -> u32 {
         let mut text = String::with_capacity(3 * glyphs.len());
         let faults = match self.method {
-            Method::Visual(script) => self.reorder(glyphs, script, &mut text),
+            Method::Visual(script) => self.reorder(glyphs, script, shift.is_swapped, &mut text),
             Method::Iscii(block) => {
-                iscii::convert(glyphs, block, &mut shift.0, &mut text, |run, text| {
+                iscii::convert(glyphs, block, &mut shift.block, &mut text, |run, text| {
                     self.decode(run, text)
                 })
             }
@@ -98,11 +125,21 @@ impl Layout {
         faults
     }
 
-    fn reorder(&self, mut glyphs: &str, script: &'static Script, output: &mut String) -> u32 {
+    fn reorder(
+        &self,
+        mut glyphs: &str,
+        script: &'static Script,
+        is_swapped: bool,
+        output: &mut String,
+    ) -> u32 {
         let (table, mut writer, mut unknown) = (self.table(script), Writer::new(script, output), 0);
         while let Some(found) = table.take(&mut glyphs) {
             match found {
+                Ok(entry) if is_swapped && !entry.other_pieces.is_empty() => {
+                    entry.other_pieces.iter().for_each(|&piece| writer.push(piece))
+                }
                 Ok(entry) => entry.pieces.iter().for_each(|&piece| writer.push(piece)),
+                Err(ZERO_WIDTH_SPACE) => writer.push(Piece::LineBreak),
                 Err(glyph) => {
                     unknown +=
                         u32::from(glyph.is_alphabetic() && !(glyph.is_ascii() && self.is_zawgyi()));
@@ -148,7 +185,21 @@ impl Layout {
     /// Gives each sequence of glyph codes that means something, with its text.
     pub fn for_each_entry(&self, mut take: impl FnMut(&str, &str)) {
         if let Method::Visual(script) = self.method {
-            return self.table(script).entries().for_each(|entry| take(&entry.glyphs, &entry.text));
+            let entries = || self.table(script).entries();
+            let stem = entries().find(|entry| entry.text.chars().eq(script.stem));
+            for entry in entries() {
+                // A letter without a glyph of its own is typed as its half form and a stem.
+                let letter = entry.text.strip_suffix(script.virama).filter(|letter| {
+                    !letter.is_empty() && entries().all(|other| other.text != *letter)
+                });
+                match letter.zip(stem) {
+                    Some((letter, stem)) => {
+                        take(&format!("{}{}", entry.glyphs, stem.glyphs), letter)
+                    }
+                    None => take(&entry.glyphs, &entry.text),
+                }
+            }
+            return;
         }
         for byte in b'!'..=u8::MAX {
             let Some(prefix) = self.prefix_for(byte) else { continue };

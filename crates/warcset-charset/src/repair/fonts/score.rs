@@ -2,20 +2,12 @@
 
 use super::{
     layout::{Layout, Shift, language},
+    lexicon::Stem,
+    weights::Weight,
     zawgyi,
 };
-use crate::model::{Cost, Known, Language, NAT, UNLIMITED, Word};
+use crate::model::{Cost, Known, Language, UNLIMITED, Word};
 use std::sync::LazyLock;
-
-// The model takes ASCII signs for spaces, but most of them are letters in a font. These costs were
-// set by judgement, as their rough odds in prose.
-const DIGIT: Cost = 25;
-const COMMON_SIGN: Cost = 3 * NAT;
-const RARE_SIGN: Cost = 5 * NAT;
-/// What a sign adds when a letter follows at once.
-const BEFORE_LETTER: Cost = 3 * NAT;
-/// A glyph that cannot stand where it does, and a pair that Unicode's Myanmar never has.
-const FAULT: Cost = 6 * NAT;
 
 /// What Latin letters are first read as. Other languages are tried before any text is changed.
 pub(super) static LATIN: LazyLock<[&Language; 2]> = LazyLock::new(|| ["en", "und"].map(language));
@@ -26,30 +18,56 @@ pub(super) struct Converted {
     pub cost: Cost,
     /// Its characters, and one for its end.
     pub length: Cost,
+    pub faults: u32,
+    pub stem: Stem,
+    /// What it was converted with.
+    pub shift: Shift,
 }
 
 #[derive(Default)]
 pub(super) struct Scorer {
     word: Word,
     known: Known,
-    /// The last conversion.
-    pub text: String,
+    text: String,
+    /// How much better the words so far were for the second readings of their glyphs.
+    habit: Option<Cost>,
 }
 
 impl Scorer {
     pub fn as_written(&mut self, text: &str, languages: &[&Language]) -> Cost {
         let has_myanmar = text.contains(zawgyi::is_myanmar);
         let faults = if has_myanmar { zawgyi::telltales(text).count() } else { 0 };
-        cost(&mut self.word, &mut self.known, text, languages) + faults as Cost * FAULT
+        cost(&mut self.word, &mut self.known, text, languages)
+            + faults as Cost * Weight::Fault.cost()
     }
 
+    /// Where glyphs have two readings the word decides, with the habit of the words before it.
     pub fn converted(&mut self, glyphs: &str, layout: &Layout, shift: &mut Shift) -> Converted {
+        let mut swapped = *shift;
+        let first = self.in_one_reading(glyphs, layout, shift);
+        if !layout.has_two_readings(glyphs) {
+            return first;
+        }
+        swapped.is_swapped = true;
+        let second = self.in_one_reading(glyphs, layout, &mut swapped);
+        let [own, other] = [first, second].map(|word| word.cost - word.stem.evidence);
+        let most = Weight::Habit.cost();
+        let lead = self.habit.unwrap_or(-most) + own - other;
+        self.habit = Some(lead.clamp(-most, most));
+        if lead > 0 { second } else { first }
+    }
+
+    fn in_one_reading(&mut self, glyphs: &str, layout: &Layout, shift: &mut Shift) -> Converted {
         self.text.clear();
+        let before = *shift;
         let faults = layout.convert(glyphs, shift, &mut self.text);
         let cost = cost(&mut self.word, &mut self.known, &self.text, &layout.languages);
         Converted {
-            cost: cost + faults as Cost * FAULT,
+            cost: cost + faults as Cost * Weight::Fault.cost(),
             length: 1 + self.text.chars().count() as Cost,
+            faults,
+            stem: Stem::of(&self.text, faults),
+            shift: before,
         }
     }
 }
@@ -70,9 +88,11 @@ fn plain(character: char) -> char {
 /// What an ASCII character costs that is no letter.
 pub(super) fn sign_cost(sign: char) -> Cost {
     match sign {
-        '0'..='9' => DIGIT,
-        '.' | ',' | '-' | '(' | ')' | '"' | ':' | ';' | '?' | '!' | '/' => COMMON_SIGN,
-        _ => RARE_SIGN,
+        '0'..='9' => Weight::Digit.cost(),
+        '.' | ',' | '-' | '(' | ')' | '"' | ':' | ';' | '?' | '!' | '/' => {
+            Weight::CommonSign.cost()
+        }
+        _ => Weight::RareSign.cost(),
     }
 }
 
@@ -85,7 +105,7 @@ fn cost(word: &mut Word, known: &mut Known, text: &str, languages: &[&Language])
             let may_lead = character == '-' || (at == 0 && matches!(character, '(' | '[' | '"'));
             last_sign = Some(character).filter(|_| !may_lead);
         } else if last_sign.take().is_some() {
-            signs += BEFORE_LETTER;
+            signs += Weight::BeforeLetter.cost();
         }
     }
     word.read(characters, false);

@@ -4,40 +4,48 @@
 //! encoding. Where the running lead of an encoding grows large, a few words are converted.
 
 use super::{
-    glyphs::{Document, code_of, shown},
-    layout::{LAYOUTS, Layout, Shift},
-    score::{LATIN, Scorer},
-    weights::{LANES, NOT_A_GLYPH, UNIT, WEIGHTS},
+    document::Document,
+    glyphs::code_of,
+    lanes::{LANES, NOT_A_GLYPH, TABLES, in_units},
+    layout::{Found, LAYOUTS, Layout, Shift},
+    lexicon::Stem,
+    syllable::ZERO_WIDTH_SPACE,
+    weights::Weight,
     zawgyi,
 };
-use crate::{
-    model::{Cost, NAT},
-    vector::vectorised,
-};
+use crate::vector::vectorised;
 
-// These were chosen on made pages of the model's held-out text, and on sound text.
-/// The lead at which words are converted.
-const LEAD: u8 = 24 * UNIT as u8;
 /// The codes that are converted, before and after the place of a lead.
-const SAMPLE: [usize; 2] = [48, 64];
-/// What some words of the sample must gain together, and may cost for each character.
-const SAMPLE_GAIN: Cost = 20 * NAT;
-const SAMPLE_COST: Cost = 42;
+const SAMPLE: [usize; 2] = [48, 112];
+/// So many glyphs of a word are sure to give its stem.
+const STEM_GLYPHS: usize = 20;
+/// How many samples a glance converts in all, and at one place.
+const GLANCE: (usize, usize) = (8, 2);
 /// An encoding that fails is not tried for this many codes, then twice as many, up to a limit.
-const PAUSES: [usize; 2] = [96, 4096];
+const PAUSES: [usize; 2] = [64, 4096];
 
-/// The layouts that some of the text reads well in.
+/// A character's glyph code, with one code for all white space and one for all that is no glyph.
+#[inline]
+pub(super) fn code(character: char) -> u8 {
+    match character {
+        '!'..='\u{9F}' => character as u8,
+        '\0'..=' ' | '\u{A0}' => b' ',
+        _ => u8::try_from(code_of(character)).unwrap_or(NOT_A_GLYPH),
+    }
+}
+
+/// The layouts that some of the text has real words in.
 pub(super) fn candidates(document: &Document) -> Vec<&'static Layout> {
     let mut codes = Vec::with_capacity(document.text.len() + 1);
     let (mut is_zawgyi, mut last, mut previous) = (false, b' ', ' ');
-    for node in 0..document.nodes.len() {
-        let mut take = |character: char| {
-            let code = match character {
-                '!'..='\u{9F}' => character as u8,
-                '\0'..=' ' | '\u{A0}' => b' ',
-                _ => u8::try_from(code_of(character)).unwrap_or(NOT_A_GLYPH),
-            };
-            if code == NOT_A_GLYPH || last == NOT_A_GLYPH {
+    // The values of one column or key go together, as they share their font.
+    let mut fields = Vec::from_iter(document.fields.iter().enumerate());
+    fields.sort_by_key(|(_, field)| field.slot);
+    for (index, field) in fields {
+        let characters = document.source(index).characters(document.escapes(index));
+        for character in (!field.is_joined).then_some(' ').into_iter().chain(characters) {
+            let code = code(character);
+            if (code == NOT_A_GLYPH || last == NOT_A_GLYPH) && character != ZERO_WIDTH_SPACE {
                 is_zawgyi |= (zawgyi::is_myanmar(character) || zawgyi::is_myanmar(previous))
                     && zawgyi::is_telltale(previous, character);
                 previous = character;
@@ -46,23 +54,36 @@ pub(super) fn candidates(document: &Document) -> Vec<&'static Layout> {
                 codes.push(code);
             }
             last = code;
-        };
-        if !document.nodes[node].is_joined {
-            take(' ');
         }
-        document.source(node).for_each(document.is_markup, take);
     }
-    let mut found = leaders(&codes);
-    found.extend(LAYOUTS.iter().filter(|layout| is_zawgyi && layout.is_zawgyi()));
+    let mut found = leaders(&codes, Effort::Thorough);
+    let is_sibling = |layout: &Layout| {
+        layout.found == Found::Unnamed
+            && found.iter().any(|other| Some(other.charset) == layout.sibling_of)
+    };
+    let others =
+        LAYOUTS.iter().filter(|layout| is_sibling(layout) || is_zawgyi && layout.is_zawgyi());
+    found.extend(Vec::from_iter(others));
     found
 }
 
-fn leaders(codes: &[u8]) -> Vec<&'static Layout> {
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum Effort {
+    Thorough,
+    /// Only the foremost layouts are tried, a few times in all, and the first that passes is enough.
+    Glance,
+}
+
+/// The layouts that have real words among `codes`.
+pub(super) fn leaders(codes: &[u8], effort: Effort) -> Vec<&'static Layout> {
     const BLOCK: usize = 8;
-    let (weights, mut found, mut scorer) = (&*WEIGHTS, Vec::new(), None);
+    let (weights, mut found) = (&*TABLES, Vec::new());
+    let (mut tries, at_once) = if effort == Effort::Glance { GLANCE } else { (usize::MAX, LANES) };
+    let lead = if effort == Effort::Glance { Weight::GlanceLead } else { Weight::ScreenLead };
+    let enough = in_units(lead.cost());
     let (mut leads, mut previous, mut at) = ([0u8; LANES], b' ', 0);
     let (mut paused_until, mut pauses) = ([0; LANES], [PAUSES[0]; LANES]);
-    while at < codes.len() {
+    while at < codes.len() && tries > 0 {
         vectorised(
             #[inline(always)]
             || {
@@ -82,7 +103,7 @@ fn leaders(codes: &[u8]) -> Vec<&'static Layout> {
                         before = code;
                     }
                     done += block.len();
-                    if own.iter().fold(georgian >= LEAD, |any, &lead| any | (lead >= LEAD)) {
+                    if own.iter().fold(georgian >= enough, |any, &lead| any | (lead >= enough)) {
                         break;
                     }
                 }
@@ -90,18 +111,23 @@ fn leaders(codes: &[u8]) -> Vec<&'static Layout> {
                 leads[weights.georgian] = georgian;
             },
         );
-        for (lane, layout) in weights.layouts.iter().enumerate() {
-            if leads[lane] < LEAD {
-                continue;
-            }
+        // The greatest lead is tried first.
+        let last_try = tries.saturating_sub(at_once);
+        while let Some(lane) = (0..weights.layouts.len())
+            .filter(|&lane| leads[lane] >= enough)
+            .max_by_key(|&lane| leads[lane])
+        {
             leads[lane] = 0;
-            if at < paused_until[lane] {
+            if at < paused_until[lane] || tries == last_try {
                 continue;
             }
-
-            if reads_well(codes, at, layout, scorer.get_or_insert_default()) {
-                found.push(*layout);
+            tries -= 1;
+            if has_real_words(codes, at, weights.layouts[lane], effort) {
+                found.push(weights.layouts[lane]);
                 paused_until[lane] = usize::MAX;
+                if effort == Effort::Glance {
+                    return found;
+                }
             } else {
                 paused_until[lane] = at + pauses[lane];
                 pauses[lane] = PAUSES[1].min(2 * pauses[lane]);
@@ -111,23 +137,33 @@ fn leaders(codes: &[u8]) -> Vec<&'static Layout> {
     found
 }
 
-/// Whether some consecutive words near `at` are language in this layout, and not as Latin text.
-fn reads_well(codes: &[u8], at: usize, layout: &Layout, scorer: &mut Scorer) -> bool {
-    let sample = &codes[at.saturating_sub(SAMPLE[0])..codes.len().min(at + SAMPLE[1])];
-    let (mut gain, mut glyphs) = (0, String::new());
-    for word in sample.split(|&code| code <= b' ').filter(|word| !word.is_empty()) {
+/// Whether the words around `at` are real ones in this layout. Those from `at` on come first, as the
+/// earlier ones may be from before the font began.
+fn has_real_words(codes: &[u8], at: usize, layout: &Layout, effort: Effort) -> bool {
+    let is_space = |code: &u8| *code <= b' ';
+    let start = at.saturating_sub(SAMPLE[0]);
+    let middle = codes[start..at].iter().rposition(is_space).map_or(start, |space| start + space);
+    let later = codes[middle..codes.len().min(at + SAMPLE[1])].split(is_space);
+    let earlier = codes[start..middle].rsplit(is_space);
+    let (mut evidence, mut seen) = (0, Vec::new());
+    let (mut glyphs, mut text) = (String::new(), String::new());
+    for word in later.chain(earlier).filter(|word| word.len() > 2) {
         glyphs.clear();
-        glyphs.extend(word.iter().copied().map(char::from));
-        let converted = scorer.converted(&glyphs, layout, &mut Shift::default());
-        let allowed = SAMPLE_COST * converted.length;
-        // A word gains no more than it would if it cost the most that language does as written.
-        let written = match converted.cost < allowed {
-            true => scorer.as_written(&String::from_iter(glyphs.chars().map(shown)), &*LATIN),
-            false => allowed,
-        };
-        gain = 0.max(gain + written.min(allowed) - converted.cost);
-        if gain >= SAMPLE_GAIN {
+        text.clear();
+        glyphs.extend(word.iter().take(STEM_GLYPHS).copied().map(char::from));
+        let faults = layout.convert(&glyphs, &mut Shift::default(), &mut text);
+        // The cut may have parted a vowel from its consonant.
+        let stem = Stem::of(&text, faults.saturating_sub((word.len() > STEM_GLYPHS).into()));
+        if text != glyphs && !seen.contains(&stem.hash) {
+            seen.push(stem.hash);
+            evidence += stem.evidence;
+        }
+        if evidence >= Weight::ScreenProof.cost() {
             return true;
+        } else if effort == Effort::Thorough {
+            evidence = evidence.max(0);
+        } else if evidence <= -Weight::ScreenRefusal.cost() {
+            break;
         }
     }
     false

@@ -53,6 +53,8 @@ impl Script {
             "Sinh" => &SINHALA,
             "Khmr" => &KHMER,
             "Mymr" => &MYANMAR,
+            "Grek" => &GREEK,
+            "Zsym" => &PLAIN,
             _ => return None,
         })
     }
@@ -83,6 +85,13 @@ const PLAIN: Script = Script {
     pairs: &[],
     reph: "",
     adjust: |_, _| {},
+};
+
+static GREEK: Script = Script {
+    letters: &['Α'..='ϡ'],
+    // Breathings, the diaeresis, accents and the iota below.
+    signs: &["\u{313}\u{314}", "\u{308}", "\u{300}\u{301}\u{342}", "\u{345}"],
+    ..PLAIN
 };
 
 static DEVANAGARI: Script = Script {

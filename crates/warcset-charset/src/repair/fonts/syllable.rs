@@ -3,6 +3,7 @@
 use super::scripts::{Script, Syllable};
 
 pub(super) const ZWJ: char = '\u{200D}';
+pub(super) const ZERO_WIDTH_SPACE: char = '\u{200B}';
 /// No syllable has more signs or a longer cluster, in bytes. The limits keep the time linear.
 const MOST_SIGNS: usize = 8;
 const LONGEST_CLUSTER: usize = 64;
@@ -28,6 +29,8 @@ pub(super) enum Piece {
     Hook,
     /// A hyphen that has no width, put inside words so that lines can break there.
     Filler,
+    /// A zero-width space. Keyboards put it anywhere, but it may only stand between syllables.
+    LineBreak,
     Other(char),
 }
 
@@ -37,11 +40,13 @@ pub(super) struct Writer<'a> {
     output: &'a mut String,
     /// The pieces that no well-formed text has where they stood.
     faults: u32,
+    /// Whether the last piece was a zero-width space after a letter.
+    may_break: bool,
 }
 
 impl<'a> Writer<'a> {
     pub fn new(script: &'static Script, output: &'a mut String) -> Self {
-        Self { script, syllable: Syllable::default(), output, faults: 0 }
+        Self { script, syllable: Syllable::default(), output, faults: 0, may_break: false }
     }
 
     pub fn push(&mut self, piece: Piece) {
@@ -56,6 +61,9 @@ impl<'a> Writer<'a> {
         if ends_syllable || signs.len() >= MOST_SIGNS || cluster.len() >= LONGEST_CLUSTER {
             self.flush();
         }
+        if std::mem::take(&mut self.may_break) && ends_syllable {
+            self.output.push(ZERO_WIDTH_SPACE);
+        }
         let (script, syllable) = (self.script, &mut self.syllable);
         let end = syllable.half.unwrap_or(syllable.cluster.len());
         match piece {
@@ -66,6 +74,9 @@ impl<'a> Writer<'a> {
             Piece::PreBaseSign(sign) => syllable.signs.push(sign),
             Piece::PreBaseSubjoined => syllable.has_pre_base_subjoined = true,
             Piece::Other(character) => self.output.push(character),
+            Piece::LineBreak if has_base => self.may_break = true,
+            Piece::LineBreak if syllable.signs.is_empty() => self.output.push(ZERO_WIDTH_SPACE),
+            Piece::LineBreak => {}
             Piece::Filler if has_base => {}
             Piece::Filler => self.push(Piece::Other('-')),
             // The fonts have one glyph for visarga and the colon.
@@ -158,6 +169,7 @@ impl<'a> Writer<'a> {
     /// Writes the last syllable, and gives the number of faults.
     pub fn finish(mut self) -> u32 {
         self.flush();
+        self.output.extend(self.may_break.then_some(ZERO_WIDTH_SPACE));
         self.faults
     }
 }

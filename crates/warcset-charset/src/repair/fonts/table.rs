@@ -1,7 +1,8 @@
 //! The glyph tables in data/glyphs.
 //!
 //! A row has glyph codes in hex, a tab, and the text that they draw. Names in braces stand for what
-//! Unicode has no visible character for. The longest match wins.
+//! Unicode has no visible character for. The longest match wins. A third column gives the
+//! other reading of a glyph that typists use in two ways.
 
 use super::{
     scripts::Script,
@@ -27,31 +28,35 @@ macro_rules! files {
     };
 }
 
-const FILES: [(&str, &str); 11] = files!(
-    "BAMINI" "BIJOY" "CHANAKYA" "FM-SINHALA" "GURBANI-AKHAR"  "KARTHIKA" "KRUTI-DEV" "LIMON"
-    "NUDI" "PREETI" "ZAWGYI"
+const FILES: [(&str, &str); 21] = files!(
+    "BAMINI" "BIJOY" "CHANAKYA" "FM-SINHALA" "GURBANI-AKHAR" "HIMALI" "KANTIPUR" "KARTHIKA"
+    "KRUTI-DEV" "LIMON" "NUDI" "PREETI" "SHUSHA" "SPIONIC" "SYMBOL" "VANAVIL" "WEBDINGS"
+    "WINGDINGS" "WINGDINGS-2" "WINGDINGS-3" "ZAWGYI"
 );
 
 pub(super) struct Entry {
     pub glyphs: String,
     pub text: String,
     pub pieces: Vec<Piece>,
+    /// Empty if there is no other reading.
+    pub other_pieces: Vec<Piece>,
 }
 
 /// Entries by the low byte of their first glyph, longest first.
 pub(super) struct Table([Vec<Entry>; 256]);
 
 impl Table {
-    pub fn read(name: &str, script: &Script) -> Self {
-        let file = FILES.iter().find(|file| file.0 == name).expect("a table in data/glyphs").1;
+    /// A sibling's file has only the rows in which it differs, and is named first.
+    pub fn read(names: &[&str], script: &Script) -> Self {
+        let file = |name: &&str| FILES.iter().find(|file| file.0 == *name).expect("a table").1;
         let mut table = Self(std::array::from_fn(|_| Vec::new()));
-        for [codes, text] in data::rows(file) {
+        for [codes, text, other] in names.iter().map(file).flat_map(data::rows) {
             let glyphs: String = codes.split(' ').map(data::code_point).collect();
             let names = NAMES.iter().filter(|name| text.contains(name.0));
             let text = names.fold(text.to_owned(), |text, name| text.replace(name.0, name.1));
-            let pieces = pieces(&text, script);
+            let (pieces, other_pieces) = (pieces(&text, script), pieces(other, script));
             let first = glyphs.chars().next().unwrap_or_default();
-            table.0[first as usize % 256].push(Entry { glyphs, text, pieces });
+            table.0[first as usize % 256].push(Entry { glyphs, text, pieces, other_pieces });
         }
         for entries in &mut table.0 {
             entries.sort_by_key(|entry| std::cmp::Reverse(entry.glyphs.len()));
@@ -66,6 +71,10 @@ impl Table {
         let entry = entries.iter().find(|entry| glyphs.starts_with(&entry.glyphs));
         *glyphs = &glyphs[entry.map_or(first.len_utf8(), |entry| entry.glyphs.len())..];
         Some(entry.ok_or(first))
+    }
+
+    pub fn has_two_readings(&self, glyph: char) -> bool {
+        self.0[glyph as usize % 256].iter().any(|entry| !entry.other_pieces.is_empty())
     }
 
     pub fn entries(&self) -> impl Iterator<Item = &Entry> {
@@ -111,11 +120,11 @@ mod tests {
     #[test]
     fn no_table_repeats_a_row_or_writes_what_could_make_a_tag() {
         for (name, _) in FILES {
-            let table = Table::read(name, Script::named("Deva").unwrap());
+            let table = Table::read(&[name], Script::named("Deva").unwrap());
             let mut seen = std::collections::BTreeSet::new();
             for entry in table.entries() {
                 assert!(seen.insert(&entry.glyphs), "{name} repeats {:?}", entry.glyphs);
-                let is_markup = |c: char| c == '<' || c.is_ascii_alphabetic();
+                let is_markup = |c: char| matches!(c, '<' | '&' | '\\') || c.is_ascii_alphabetic();
                 assert!(!entry.text.contains(is_markup), "{name} writes {:?}", entry.text);
             }
         }

@@ -1,4 +1,4 @@
-//! Each script's reordering rules, on single words. tests/fonts has whole pages.
+//! Each script's reordering rules, on single words. tests/charset/fonts.rs has whole documents.
 
 use super::{
     glyphs::code_of,
@@ -127,6 +127,47 @@ fn a_glyph_for_two_things_is_told_by_its_place() {
 #[test]
 fn iscii_switches_scripts_and_uses_its_nukta_for_more_letters() {
     check("ISCII", &[("³ÛÂÚÊ", "किताब"), ("ïD³ÌÑè", "கமல்"), ("¡é", "ॐ"), ("³èèÖ", "क्\u{200C}ष")]);
+}
+
+#[test]
+fn shusha_builds_most_letters_from_a_half_form_and_a_stem() {
+    check("SHUSHA", &[("iktaba", "किताब"), ("Baart", "भारत"), ("Qama-", "धर्म"), ("p`oma", "प्रेम")]);
+    check("SHUSHA", &[("AaOr", "और"), ("k[-", "कई"), ("baD,o", "बड़े"), ("hO.", "है।")]);
+}
+
+#[test]
+fn a_sibling_changes_a_few_glyphs_and_keeps_the_rest() {
+    check("PREETI", &[("af6f]", "बाटो"), ("@)", "२०"), ("ufpF", "गाउँ")]);
+    check("HIMALI", &[("af^f]", "बाटो"), ("20", "२०")]);
+    check("KANTIPUR", &[("af6f]", "बाटो"), ("Xbo", "हृदय"), ("ufp“", "गाउँ")]);
+}
+
+#[test]
+fn vanavil_has_one_glyph_for_most_syllables() {
+    check("VANAVIL", &[("gŸë", "பள்ளி"), ("bfho", "கொடி"), ("nfhil", "கோடை")]);
+}
+
+#[test]
+fn tscii_has_its_short_i_at_either_version_s_code() {
+    check("TSCII", &[("\u{AD}Ð", "இது"), ("þÐ", "இது")]);
+}
+
+#[test]
+fn greek_marks_join_their_letter_in_any_order() {
+    check("SPIONIC", &[("lo/goj", "λόγος"), ("a)/nqrwpoj", "ἄνθρωπος"), ("a/)n", "ἄν")]);
+    check("SPIONIC", &[("w|{", "ᾧ"), ("a!n", "ἄν"), ("prwi5", "πρωΐ")]);
+    assert_eq!(convert("SPIONIC", "79Omhroj").0, "Ὁμηρος");
+    check("SYMBOL", &[("logoV", "λογος"), ("DW", "ΔΩ"), ("£¥-1", "≤∞-1")]);
+}
+
+#[test]
+fn a_zero_width_space_stays_only_between_syllables() {
+    check("ZAWGYI", &[("ေ\u{200B}ရ", "ရေ"), ("က\u{200B}ို", "ကို")]);
+    check(
+        "ZAWGYI",
+        &[("က\u{200B}ေန", "က\u{200B}နေ"), ("\u{200B}ေရ\u{200B}", "\u{200B}ရေ\u{200B}")],
+    );
+    assert!(!zawgyi::is_suspect("ရ\u{200B}ေ"));
 }
 
 #[test]

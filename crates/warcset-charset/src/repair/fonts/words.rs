@@ -1,6 +1,9 @@
 //! A document's words, each as it is written and as glyph codes.
 
-use super::glyphs::{Document, Source, code_of};
+use super::{
+    document::Document,
+    glyphs::{Source, code_of},
+};
 use crate::Charset;
 use std::ops::Range;
 
@@ -12,12 +15,13 @@ const BATCH: usize = 8192;
 pub(super) enum Gap {
     Space,
     Line,
-    /// A tag, or an empty line.
+    /// The start of a field, or an empty line.
     Break,
 }
 
-/// As much of a word as one text node holds.
+/// As much of a word as one field holds.
 pub(super) struct Part {
+    pub field: usize,
     /// In the document.
     pub range: Range<usize>,
     glyphs: Range<usize>,
@@ -27,7 +31,10 @@ pub(super) struct Part {
 pub(super) struct Word {
     pub parts: Range<usize>,
     pub font: Option<Charset>,
+    pub slot: u64,
     pub gap: Gap,
+    /// Whether no other word stands before it in its paragraph or cell.
+    pub starts_block: bool,
     /// Whether it has a letter that is no glyph code.
     pub is_unicode: bool,
 }
@@ -44,56 +51,69 @@ impl Words {
     /// Calls `take` with one batch of words after another.
     pub fn in_batches(document: &Document, mut take: impl FnMut(&Self)) {
         let mut words = Self::default();
-        // Whether the last node ended inside a word.
-        let mut is_open = false;
-        for (index, node) in document.nodes.iter().enumerate() {
-            let text = &document.text[node.range.clone()];
+        // Whether the last field ended inside a word.
+        let (mut is_open, mut starts_block) = (false, true);
+        for (index, field) in document.fields.iter().enumerate() {
+            let text = &document.text[field.range.clone()];
+            let split = |bytes| split(bytes, document.escapes(index).backslashes);
             let mut source = document.source(index);
             if matches!(source, Source::Bytes(bytes) if split(bytes).count() != split(text.as_bytes()).count())
             {
                 source = Source::Text(text);
             }
             let mut end = 0;
+            starts_block |= !field.is_joined;
             for (range, in_source) in split(text.as_bytes()).zip(split(source.bytes())) {
                 let goes_on = range.start == 0
                     && is_open
-                    && node.is_joined
-                    && words.list.last().is_some_and(|word| word.font == node.font);
+                    && field.is_joined
+                    && words.list.last().is_some_and(|word| word.font == field.font);
                 if !goes_on {
                     if words.list.len() == BATCH {
                         take(&std::mem::take(&mut words));
                     }
-                    let gap = match text[end..range.start].matches('\n').count() {
+                    let gap = match text[end..range.start].matches(['\n', '\\']).count() {
                         _ if end == 0 => Gap::Break,
                         0 => Gap::Space,
                         1 => Gap::Line,
                         _ => Gap::Break,
                     };
-                    let parts = words.parts.len()..words.parts.len();
-                    words.list.push(Word { parts, font: node.font, gap, is_unicode: false });
+                    let (parts, font, slot) =
+                        (words.parts.len()..words.parts.len(), field.font, field.slot);
+                    words.list.push(Word {
+                        parts,
+                        font,
+                        slot,
+                        gap,
+                        starts_block,
+                        is_unicode: false,
+                    });
                 }
                 end = range.end;
-                let range = node.range.start + range.start..node.range.start + range.end;
-                words.add_part(document, range, source.slice(in_source));
+                let range = field.range.start + range.start..field.range.start + range.end;
+                let start = words.written.len();
+                words.add_part(document, index, range, source.slice(in_source));
+                starts_block &= words.written[start..].trim().is_empty();
             }
             is_open = end > 0 && end == text.len();
         }
         take(&words);
     }
 
-    fn add_part(&mut self, document: &Document, range: Range<usize>, source: Source) {
+    fn add_part(&mut self, document: &Document, field: usize, range: Range<usize>, source: Source) {
         let (glyphs, written) = (self.glyphs.len(), self.written.len());
-        source.for_each(document.is_markup, |character| self.glyphs.push(code_of(character)));
-        let text = Source::Text(&document.text[range.clone()]);
-        text.for_each(document.is_markup, |character| self.written.push(character));
+        let escapes = document.escapes(field);
+        self.glyphs.extend(source.characters(escapes).map(code_of));
+        self.written.extend(Source::Text(&document.text[range.clone()]).characters(escapes));
         if let Some(word) = self.list.last_mut() {
             word.parts.end += 1;
             word.is_unicode |= self.glyphs[glyphs..].contains(|c: char| {
                 c > '\u{FF}' && (c.is_alphanumeric() || ('\u{300}'..'\u{2000}').contains(&c))
+                    || c == char::REPLACEMENT_CHARACTER && escapes.backslashes
             });
         }
         let (glyphs, written) = (glyphs..self.glyphs.len(), written..self.written.len());
-        self.parts.push(Part { range, glyphs, written });
+        self.parts.push(Part { field, range, glyphs, written });
     }
 
     /// The glyph codes of some consecutive parts.
@@ -107,13 +127,25 @@ impl Words {
     }
 }
 
-/// The ranges between ASCII white space.
-fn split(bytes: &[u8]) -> impl Iterator<Item = Range<usize>> {
+/// The ranges between ASCII white space, which with `has_backslashes` may be escaped.
+fn split(bytes: &[u8], has_backslashes: bool) -> impl Iterator<Item = Range<usize>> {
     let mut at = 0;
+    // Whether white space stands at a place, and how far the next place is.
+    let step = move |at: usize| match bytes[at..] {
+        [b'\\', next, ..] if has_backslashes && next.is_ascii_graphic() => {
+            Some((b"nrt".contains(&next), 2))
+        }
+        [byte, ..] => Some((byte.is_ascii_whitespace(), 1)),
+        [] => None,
+    };
     std::iter::from_fn(move || {
-        let start = at + bytes[at..].iter().position(|byte| !byte.is_ascii_whitespace())?;
-        let length = bytes[start..].iter().position(u8::is_ascii_whitespace);
-        at = length.map_or(bytes.len(), |length| start + length);
+        while let (true, length) = step(at)? {
+            at += length;
+        }
+        let start = at;
+        while let Some((false, length)) = step(at) {
+            at += length;
+        }
         Some(start..at)
     })
 }

@@ -1,5 +1,7 @@
 //! Telling Zawgyi from Unicode, whose Myanmar block it uses in its own way.
 
+use super::syllable::ZERO_WIDTH_SPACE;
+
 pub(super) fn is_myanmar(character: char) -> bool {
     ('\u{1000}'..='\u{109F}').contains(&character)
 }
@@ -23,7 +25,9 @@ pub(super) fn is_telltale(previous: char, next: char) -> bool {
 }
 
 pub(super) fn telltales(text: &str) -> impl Iterator<Item = (char, char)> {
-    let pairs = std::iter::once(' ').chain(text.chars()).zip(text.chars().chain([' ']));
+    // Keyboards for both put zero-width spaces inside syllables.
+    let seen = text.chars().filter(|&character| character != ZERO_WIDTH_SPACE);
+    let pairs = std::iter::once(' ').chain(seen.clone()).zip(seen.chain([' ']));
     pairs.filter(|&(previous, next)| is_telltale(previous, next))
 }
 
