@@ -1,11 +1,13 @@
 #!/usr/bin/env python3
-"""Write the byte tables and character references that come from Python and glibc's iconv."""
+"""Write the byte tables and character references that come from Python, glibc and uao."""
 
 import ctypes
 import html.entities
 from collections.abc import Callable, Iterable
 from itertools import product
 from pathlib import Path
+
+import uao
 
 DATA = Path(__file__).parents[2] / "crates/warcset-charset/data"
 DOS_PAGES = [437, 720, 737, 775, 850, 852, 855, 857, 860, 861, 862, 863, 864, 865, 869]
@@ -96,6 +98,9 @@ def main() -> None:
     write("JOHAB", python("johab"), product(range(0x84, 0xFA), range(0x31, 0xFF)))
     planes = product([0x8E], range(0xA1, 0xA8), ROW, ROW)
     write("EUC-TW", iconv("EUC-TW"), [*product(ROW, ROW), *planes])
+    write("EUC-JP-MS", iconv("EUC-JP-MS"), [*product([0x8E, *ROW], ROW), *product([0x8F], ROW, ROW)])
+    uao.register_uao()
+    write("Big5-UAO", python("big5-uao"), sorted(code.to_bytes(2) for code in uao.b2u_table if code > 0xFF))
     write_references()
 
 

@@ -1,4 +1,4 @@
-"""Build the language model that the charset crate embeds. Run it through scripts/train-model."""
+"""Build the language model that the charset crate embeds. Run it through scripts/model/train-model."""
 
 import hashlib
 import math
@@ -13,6 +13,7 @@ import ngrams
 import packing
 import profiles
 import sources
+import vowelled
 from cleaning import BRAHMIC
 
 # For each large character set: its codec, and ranges of lead bytes with a count for each of
@@ -40,6 +41,10 @@ SCRIPT_LETTER = 1.0
 # N-grams with a lower count are left out of the pooled and the Brahmic models, to keep them small.
 POOLED_LEAST = 6
 BRAHMIC_LEAST = 1.5
+# The prose of the large scripts is too short to hold the words of menus and buttons, or the
+# characters of Cantonese. Interface text is far longer, so each of its words counts for this much.
+INTERFACE_WEIGHT = 0.25
+INTERFACES = {"ja": ["ja"], "ko": ["ko"], "zh-Hans": ["zh-Hans"], "zh-Hant": ["zh-Hant", "yue"]}
 
 
 def standard_letters(tag: str) -> Iterator[tuple[str, float]]:
@@ -51,8 +56,19 @@ def standard_letters(tag: str) -> Iterator[tuple[str, float]]:
                 yield letter.lower(), weight
 
 
+def other_words(cache: Path, tag: str) -> dict[str, float]:
+    """Text of the kinds that a language's prose lacks. It does not help to name the language."""
+    if tag not in INTERFACES:
+        return ngrams.word_weights(vowelled.lines(cache, tag), is_latin=False)
+    lines = (line for source in INTERFACES[tag] for line in sources.extra_text(cache, source))
+    weights = ngrams.word_weights(lines, is_latin=False)
+    return {word: INTERFACE_WEIGHT * weight for word, weight in weights.items()}
+
+
 def language_counts(cache: Path, tag: str, weights: Mapping[str, float]) -> dict[str, float]:
     counts = ngrams.count(weights)
+    for gram, weight in ngrams.count(other_words(cache, tag)).items():
+        counts[gram] += weight
     extra = [(chr(code), float(n)) for code, n in EXTRA_LETTERS.get(tag, {}).items()]
     script = (c for c in map(chr, BRAHMIC.get(tag, ())) if unicodedata.category(c) != "Cn")
     extra += [(letter, SCRIPT_LETTER) for letter in script]

@@ -1,6 +1,6 @@
-"""Fit the rows of data/weights.tsv that have a `fitted_from`, on the tuning pages.
+"""Fit the rows of data/weights/priors.tsv that have a `fitted_from`, on the tuning pages.
 
-Run it through scripts/fit-priors. The weights are the likeliest, given the pages and a normal prior
+Run it through scripts/priors/fit-priors. The weights are the likeliest, given the pages and a normal prior
 around `fitted_from`: first the priors, in the same nats as the text, and then the calibration,
 which changes no answer. A hypothesis's cost is linear in them, so the pages are weighed only once.
 They also decide which hypotheses live to the end, so run it again after a large change.
@@ -126,9 +126,9 @@ def importance(page: Page) -> float:
 
 
 def fit(tuning: list[Page], answers: list[Answer]) -> None:
-    rows = ngrams.rows("weights.tsv")
-    values = {name: float(value) for name, value, _, _ in rows}
-    centres = {name: float(centre) for name, _, centre, _ in rows if centre != "-"}
+    rows = ngrams.rows("weights/priors.tsv")
+    values = {name: float(value) for name, value, *_ in rows}
+    centres = {row[0]: float(row[4]) for row in rows if row[2] == "fitted"}
     weighed = zip(tuning, (contenders(answer, values) for answer in answers), strict=True)
     close = [(page, it) for page, it in weighed if it]
     cases = [(it, importance(page)) for page, it in close if importance(page)]
@@ -145,9 +145,9 @@ def fit(tuning: list[Page], answers: list[Answer]) -> None:
     scale, unknown = minimise(alike, start, 0)
     values |= {"temperature": 1 / scale, "unknown_encoding": unknown / scale}
 
-    lines = [f"{name}\t{values[name]:.2f}\t{centre}\t{text}\n" for name, _, centre, text in rows]
-    header = "name\tvalue\tfitted_from\tweighs\n"
-    (ngrams.DATA / "weights.tsv").write_text("".join([header, *lines]))
+    lines = ["\t".join([name, f"{values[name]:.2f}", *rest]) + "\n" for name, _, *rest in rows]
+    header = "name\tvalue\torigin\treason\tfitted_from\n"
+    (ngrams.DATA / "weights/priors.tsv").write_text("".join([header, *lines]))
 
 
 if __name__ == "__main__":

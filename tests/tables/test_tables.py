@@ -47,6 +47,8 @@ DECODERS = {
 TAMIL = ["TAB", "TAM", "TSCII"]
 UNCHECKED = {
     "ARMSCII-8-FONT": "a layout of fonts, which no decoder has",
+    "Big5-UAO": "only the uao package, its source, has it",
+    "EUC-JP-MS": "only glibc, its source, has it",
     "GEORGIAN-NUSX": "a layout of fonts, which no decoder has",
     "ISCII": "it was compared with ICU as it was written, so ICU is not independent of it",
     "ISO-8859-9E": "only glibc, its source, has it",

@@ -1,4 +1,4 @@
-//! Prints the hypotheses of each page on standard input as a line of JSON, for scripts/fit-priors.
+//! Prints the hypotheses of each page on standard input as a line of JSON, for scripts/priors/fit-priors.
 //!
 //! A page is a line of four cells: its TLD, its Content-Type, its true encoding, and its body in hex.
 

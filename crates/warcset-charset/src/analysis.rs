@@ -8,13 +8,12 @@ use crate::{
     detector::{self, Opinion},
     evidence::{self, MimeType, Sniffed, declaration},
     findings::{self, Utf8},
-    repair, resolver, vector, visible,
+    repair,
+    resolver::Confidence,
+    vector, visible,
 };
 use std::ops::Range;
 use twox_hash::XxHash3_64;
-
-/// Below this confidence, the site's other pages could change an answer. A round figure.
-const DOUBT: f32 = 0.99;
 
 /// What a resource is.
 #[derive(Clone, Debug)]
@@ -42,7 +41,8 @@ pub struct Text {
     pub browser: Option<Choice>,
     /// What gives the author's text.
     pub decision: Decision,
-    /// Whether the browser shows the author's text. `None` without a browser's answer.
+    /// Whether the browser shows the author's text. `None` without a browser's answer, or if the
+    /// start of a cut body leaves it open.
     pub browser_is_right: Option<bool>,
     /// Whether the declaration is true.
     pub verdict: Verdict,
@@ -80,7 +80,7 @@ impl Text {
 
     /// Whether [`Resource::site`] could change the decision.
     pub fn is_doubtful(&self) -> bool {
-        self.decision.confidence < DOUBT && self.decision.candidates.len() > 1
+        self.decision.confidence < Confidence::Doubt.value() && self.decision.candidates.len() > 1
     }
 
     /// The encoding that this text speaks for when it is one of a site's other pages.
@@ -88,7 +88,8 @@ impl Text {
         let Decision { charset, confidence, .. } = self.decision;
         let is_legacy = !matches!(charset, Charset::US_ASCII | Charset::UTF_8)
             && self.evidence.non_ascii_bytes > 0;
-        (is_legacy && confidence >= DOUBT && charset.has_decoder()).then_some(charset)
+        (is_legacy && confidence >= Confidence::Doubt.value() && charset.has_decoder())
+            .then_some(charset)
     }
 }
 
@@ -184,13 +185,21 @@ fn analyze_text(
         }
         decided => charset.gives_same_text(decided, body),
     };
-    // No encoding makes the author's text of a body that is still wrapped, or needs repair.
-    let is_readable = resource.as_served.is_none() && diagnosis.steps.is_empty();
+    let lacks_table = findings.contains(&Finding::FontEncoding)
+        && evidence.font.as_ref().is_some_and(|font| !font.encoding.has_decoder());
+    // No encoding makes the author's text of a body that is still wrapped, needs repair, or is in a
+    // font without a table.
+    let is_readable = resource.as_served.is_none() && diagnosis.steps.is_empty() && !lacks_table;
     let is_shown = |choice: &Choice| is_readable && is_right(choice.charset);
+    let is_untestable = is_plain_ascii && is_right(Charset::US_ASCII);
+    let is_ruled_out = |label: Charset| decision.rules_out(|it| it.gives_same_text(label, body));
     Text {
         detection: (!is_plain_ascii).then_some(detection),
-        verdict: Verdict::of(&evidence, is_plain_ascii && is_right(Charset::US_ASCII), is_right),
-        browser_is_right: browser.as_ref().map(is_shown),
+        verdict: Verdict::of(&evidence, is_untestable, is_right, is_ruled_out),
+        browser_is_right: browser
+            .as_ref()
+            .filter(|_| !resource.is_cut || decision.is_sure())
+            .map(is_shown),
         font_encoding: diagnosis.font_encoding.or(evidence.font.as_ref().map(|font| font.encoding)),
         evidence,
         browser,
@@ -206,16 +215,13 @@ fn analyze_text(
     }
 }
 
-/// The user's encoding, unless it spares a body that was `found` to be Unicode.
+/// The user's encoding, unless it spares one that was `found` by its structure.
 fn imposed(resource: &Resource, evidence: &Evidence, found: Charset) -> Option<Charset> {
     let imposed = resource.imposed?;
-    // A last byte that might start a character does not make a text UTF-8.
-    let is_unicode = match evidence.utf8_length {
-        Some(length) if length < resource.body.len() => found == Charset::UTF_8,
-        Some(_) => !found.is_wide() && !resolver::is_seven_bit(found),
-        None => false,
-    };
-    (!(imposed.spares_unicode && is_unicode)).then_some(imposed.charset)
+    let is_evident = evidence.utf8_length == Some(resource.body.len())
+        // One bad byte under a label does not make a text UTF-8.
+        || (found.is_evident() && (found != Charset::UTF_8 || evidence.non_ascii_bytes > 1));
+    (!(imposed.spares_unicode && is_evident)).then_some(imposed.charset)
 }
 
 /// A browser makes what it can of a body in undeclared gzip or chunks.

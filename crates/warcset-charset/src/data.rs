@@ -26,23 +26,40 @@ macro_rules! weights {
         #[strum(serialize_all = "snake_case")]
         $visibility enum $name { $($variant),+ }
 
+        // No file needs all three forms.
+        #[allow(dead_code)]
         impl $name {
-            /// The number in the file.
             #[inline]
-            pub fn value(self) -> f32 {
+            fn row(self) -> (f32, $crate::model::Cost) {
                 const ALL: &[$name] = <$name as strum::VariantArray>::VARIANTS;
                 const FILE: &str =
                     include_str!(concat!(env!("CARGO_MANIFEST_DIR"), "/data/weights/", $file));
-                static VALUES: std::sync::LazyLock<[f32; ALL.len()]> = std::sync::LazyLock::new(|| {
-                    std::array::from_fn(|index| $crate::data::weight(FILE, ALL[index].into()))
-                });
-                VALUES[self as usize]
+                static ROWS: std::sync::LazyLock<[(f32, $crate::model::Cost); ALL.len()]> =
+                    std::sync::LazyLock::new(|| {
+                        std::array::from_fn(|index| {
+                            let value = $crate::data::weight(FILE, ALL[index].into());
+                            (value, (value * $crate::model::NAT as f32).round() as _)
+                        })
+                    });
+                ROWS[self as usize]
+            }
+
+            /// The number in the file.
+            #[inline]
+            pub fn value(self) -> f32 {
+                self.row().0
             }
 
             /// That number of nats.
             #[inline]
             pub fn cost(self) -> $crate::model::Cost {
-                (self.value() * $crate::model::NAT as f32).round() as $crate::model::Cost
+                self.row().1
+            }
+
+            /// That number of things.
+            #[inline]
+            pub fn count(self) -> usize {
+                self.row().0 as usize
             }
         }
     };

@@ -1,4 +1,4 @@
-//! What scripts/fit-priors needs of the resolver. It is no part of the stable interface.
+//! What scripts/priors/fit-priors needs of the resolver. It is no part of the stable interface.
 
 pub use crate::resolver::fit::Weighing;
 use crate::{
@@ -9,7 +9,10 @@ use crate::{
 /// The hypotheses behind `text`, the analysis of `resource`. Empty if none were weighed.
 pub fn weighings(resource: &Resource, text: &Text, settings: &Settings) -> Vec<Weighing> {
     match (resolver::resolve(resource, &text.evidence, settings), text.detection) {
-        (Resolution::Weighed(weighed), Some(detection)) => weighed.explain(detection.with_tld),
+        (Resolution::Weighed(mut weighed), Some(detection)) => {
+            weighed.review(weighed.leader().decode(resource.body).is_some_and(|it| it.errors > 0));
+            weighed.explain(detection.with_tld)
+        }
         _ => Vec::new(),
     }
 }

@@ -8,6 +8,8 @@ use crate::{Charset, LinkKind};
 pub struct Resource<'a> {
     /// The payload, with chunking and content codings undone.
     pub body: &'a [u8],
+    /// Whether `body` is only the start of the payload, which a limit has cut.
+    pub is_cut: bool,
     /// Every Content-Type header, joined with `, `.
     pub content_type: Option<&'a [u8]>,
     /// The Content-Language header.
@@ -40,7 +42,7 @@ impl<'a> Resource<'a> {
 pub struct Imposed {
     /// The encoding.
     pub charset: Charset,
-    /// Whether valid UTF-8 and plain ASCII are left alone.
+    /// Whether valid UTF-8 is left alone, and all that [is evident](Charset::is_evident).
     pub spares_unicode: bool,
 }
 

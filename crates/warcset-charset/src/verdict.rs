@@ -11,11 +11,11 @@ pub enum Verdict {
     Absent,
     /// No label is one that a browser knows.
     UnknownLabel,
-    /// The text is plain ASCII.
+    /// The text is plain ASCII, or too doubtful to speak against it.
     Untestable,
     /// It gives the author's text.
     Consistent,
-    /// It gives another text.
+    /// It surely gives another text.
     Contradicted,
 }
 
@@ -29,6 +29,7 @@ impl Verdict {
         evidence: &Evidence,
         is_plain_ascii: bool,
         is_right: impl Fn(Charset) -> bool,
+        is_ruled_out: impl Fn(Charset) -> bool,
     ) -> Self {
         // A label can be true though a browser refuses to decode it.
         let read = |label: &Label| {
@@ -41,7 +42,8 @@ impl Verdict {
             None => Self::UnknownLabel,
             Some(_) if is_plain_ascii => Self::Untestable,
             Some(declared) if is_right(declared) => Self::Consistent,
-            Some(_) => Self::Contradicted,
+            Some(declared) if is_ruled_out(declared) => Self::Contradicted,
+            Some(_) => Self::Untestable,
         }
     }
 }

@@ -54,4 +54,8 @@ constants! {
     pub(crate) ARMSCII_8_FONT = "ARMSCII-8-FONT",
     pub(crate) GEORGIAN_NUSX = "GEORGIAN-NUSX",
     pub(crate) TAM = "TAM",
+    pub(crate) CP50221 = "CP50221",
+    pub(crate) EUC_JP_MS = "EUC-JP-MS",
+    pub(crate) BIG5 = "Big5",
+    pub(crate) BIG5_UAO = "Big5-UAO",
 }

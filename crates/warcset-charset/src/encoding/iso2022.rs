@@ -1,15 +1,16 @@
-//! Seven-bit encodings that switch between character sets: ISO-2022-KR, -CN, -JP-2 and HZ.
+//! Seven-bit encodings that switch between character sets: ISO-2022-KR, -CN, -JP-2, CP50221 and HZ.
 //!
 //! Each set is read through the eight-bit encoding that holds it.
 
 use super::{Charset, Output, standard, table::TABLES};
+use crate::search::non_ascii_runs;
 
 const ESC: u8 = 0x1B;
 const SHIFT_OUT: u8 = 0x0E;
 const SHIFT_IN: u8 = 0x0F;
 
 /// An eight-bit encoding that holds some of the sets.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, PartialEq)]
 enum Carrier {
     EucJp,
     EucKr,
@@ -36,7 +37,7 @@ impl Carrier {
     }
 }
 
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, PartialEq)]
 struct Set {
     carrier: Carrier,
     /// What `carrier` puts before each character of the set.
@@ -47,6 +48,8 @@ struct Set {
 const fn pairs(carrier: Carrier, prefix: &'static [u8]) -> Set {
     Set { carrier, prefix, width: 2 }
 }
+
+const KATAKANA: Set = Set { carrier: Carrier::EucJp, prefix: b"\x8E", width: 1 };
 
 impl Set {
     /// Decodes the character that `bytes` start with, and gives the rest.
@@ -74,7 +77,7 @@ fn designation(bytes: &[u8]) -> Option<(usize, usize, Option<Set>)> {
     let single = |carrier, prefix| Some(Set { carrier, prefix, width: 1 });
     Some(match *bytes.strip_prefix(&[ESC])? {
         [b'(', b'B' | b'J', ..] => (3, 0, None),
-        [b'(', b'I', ..] => (3, 0, single(Carrier::EucJp, b"\x8E")),
+        [b'(', b'I', ..] => (3, 0, Some(KATAKANA)),
         [b'$', b'@' | b'B', ..] => (3, 0, Some(pairs(Carrier::EucJp, b""))),
         [b'$', b'A', ..] => (3, 0, Some(pairs(Carrier::Gbk, b""))),
         [b'$', b'(', b'C', ..] => (4, 0, Some(pairs(Carrier::EucKr, b""))),
@@ -105,7 +108,31 @@ pub(crate) fn recognise(bytes: &[u8]) -> Option<Charset> {
             _ => return Some(Charset::ISO_2022_JP_2),
         }
     }
-    found
+    found.map(|found| if has_bare_katakana(bytes) { Charset::CP50221 } else { found })
+}
+
+/// Whether half-width katakana stand between SO and SI, or in eight bits as in Shift_JIS.
+fn has_bare_katakana(bytes: &[u8]) -> bool {
+    let is_shifted = |at: usize| {
+        let length =
+            bytes[at + 1..].iter().take_while(|byte| (0x21..=0x5F).contains(*byte)).count();
+        length > 0 && matches!(bytes[at + 1 + length..], [] | [SHIFT_IN | ESC | b' ', ..])
+    };
+    let (mut katakana, mut others) = (0, 0);
+    for run in non_ascii_runs(bytes).map(|run| &bytes[run]) {
+        // One alone is likelier a sign of Latin-1, and two may be one in UTF-8.
+        let is_katakana = run.len() > 1 && run.iter().all(|byte| (0xA1..=0xDF).contains(byte));
+        match is_katakana && str::from_utf8(run).is_err() {
+            true => katakana += run.len(),
+            false => others += run.len(),
+        }
+    }
+    katakana > others || memchr::memchr_iter(SHIFT_OUT, bytes).any(is_shifted)
+}
+
+/// ISO-2022-JP as Windows reads it, with half-width katakana in any of their three forms.
+pub(super) fn with_katakana(bytes: &[u8], output: &mut Output) {
+    decode(bytes, [None, Some(KATAKANA), None, None], output);
 }
 
 /// Pages often lack the one designation that ISO-2022-KR has.
@@ -142,6 +169,10 @@ fn decode(mut bytes: &[u8], mut sets: [Option<Set>; 4], output: &mut Output) {
                 rest
             }
             (0x21..0x7F, Some(set)) => set.read(bytes, output),
+            (0xA1..=0xDF, _) if sets[1] == Some(KATAKANA) => {
+                KATAKANA.read(&[byte & 0x7F], output);
+                rest
+            }
             _ => {
                 if byte == b'\n' {
                     active = 0;

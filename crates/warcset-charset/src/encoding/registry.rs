@@ -23,7 +23,7 @@ pub(super) const FACES: &str = include_str!("../../data/fonts.tsv");
 const OTHER_STANDARD: &str = "IBM866 ISO-8859-2 ISO-8859-3 ISO-8859-4 ISO-8859-5 ISO-8859-6 \
     ISO-8859-7 ISO-8859-10 ISO-8859-13 ISO-8859-14 ISO-8859-15 ISO-8859-16 macintosh windows-874 \
     windows-1250 windows-1251 windows-1253 windows-1254 windows-1256 windows-1257 windows-1258 \
-    x-mac-cyrillic Big5 Shift_JIS ISO-8859-8-I";
+    x-mac-cyrillic Shift_JIS ISO-8859-8-I";
 
 pub(super) enum Codec {
     Ascii,
@@ -70,6 +70,7 @@ fn codec(name: &str) -> Codec {
         "CESU-8" => Codec::Function(unicode::cesu8),
         "HZ-GB-2312" => Codec::Function(iso2022::hz),
         "ISO-2022-KR" => Codec::Function(iso2022::korean),
+        "CP50221" => Codec::Function(iso2022::with_katakana),
         "ISO-2022-CN" | "ISO-2022-JP-2" => Codec::Function(iso2022::designated),
         _ => (standard.map(Codec::Standard)).or(table.map(Codec::Table)).unwrap_or(Codec::None),
     }

@@ -1,6 +1,7 @@
 //! Everything that a resource says about its encoding, gathered once.
 
 mod content_type;
+mod controls;
 pub(crate) mod declaration;
 mod label;
 mod plain_text;

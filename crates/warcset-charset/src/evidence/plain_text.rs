@@ -1,5 +1,6 @@
 //! Bodies that are plainly text, though their type says otherwise.
 
+use super::controls::explains_controls;
 use crate::{Kind, markup::Tags, search::starts_with_ignoring_case};
 
 /// How much of the start and of the end is looked at. Some formats have a header of text.
@@ -16,7 +17,8 @@ const PAGE_ELEMENTS: [&str; 16] = [
 /// What a body is whose type is `essence`, which names no text.
 pub(super) fn kind(body: &[u8], essence: &str) -> Kind {
     let start = &body[..body.len().min(SAMPLE)];
-    if is_eight_bit_text(start, &body[body.len().saturating_sub(SAMPLE)..]) {
+    let end = &body[body.len().saturating_sub(SAMPLE)..];
+    if is_eight_bit_text(start, end) || explains_controls(start, end) {
         match markup_kind(start.strip_prefix(b"\xEF\xBB\xBF").unwrap_or(start)) {
             // The crawler or the server has unpacked a download.
             Kind::Text | Kind::Xml if GZIP_TYPES.contains(&essence) => Kind::Binary,

@@ -24,7 +24,7 @@ const HTML_TAGS: [&str; 16] = [
     "<P",
 ];
 /// Signatures, in which `?` stands for any byte.
-const SIGNATURES: [(&[u8], &str); 31] = [
+const SIGNATURES: [(&[u8], &str); 33] = [
     (b"%PDF-", "application/pdf"),
     (b"%!PS-Adobe-", "application/postscript"),
     (b"\xFF\xD8\xFF", "image/jpeg"),
@@ -52,6 +52,8 @@ const SIGNATURES: [(&[u8], &str); 31] = [
     (b"7z\xBC\xAF\x27\x1C", "application/x-7z-compressed"),
     (b"\x28\xB5\x2F\xFD", "application/zstd"),
     (b"\xD0\xCF\x11\xE0\xA1\xB1\x1A\xE1", "application/x-ole-storage"),
+    (b"\0\x05\x16\x00\0", "application/applefile"),
+    (b"\0\x05\x16\x07\0", "application/applefile"),
     (b"wOFF\0", "font/woff"),
     (b"wOF2\0", "font/woff2"),
     (b"OTTO\0", "font/otf"),

@@ -79,13 +79,15 @@ const fn summarize(languages: &str) -> (usize, u32) {
 const fn check(file: &[u8], languages: &str) -> Result<(), &'static str> {
     let (rows, hash) = summarize(languages);
     if !matches!(file.first_chunk(), Some(&MAGIC)) {
-        Err("data/model.bin is not a language model. Run scripts/train-model.")
+        Err("data/model.bin is not a language model. Run scripts/model/train-model.")
     } else if !matches!(word(file, 2), Some(FORMAT_VERSION)) {
-        Err("data/model.bin has another format version. Run scripts/train-model.")
+        Err("data/model.bin has another format version. Run scripts/model/train-model.")
     } else if !matches!(word(file, 3), Some(trained) if trained == hash) {
-        Err("data/model.bin has other languages than data/languages.tsv. Run scripts/train-model.")
+        Err(
+            "data/model.bin has other languages than data/languages.tsv. Run scripts/model/train-model.",
+        )
     } else if section(file, Section::OtherProfiles.index(rows)).is_none() {
-        Err("data/model.bin is cut short. Run scripts/train-model.")
+        Err("data/model.bin is cut short. Run scripts/model/train-model.")
     } else {
         Ok(())
     }

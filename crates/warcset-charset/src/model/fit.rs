@@ -5,13 +5,11 @@ use super::{
     language::{Known, LANGUAGES, Language},
     ngrams,
     token::Word,
+    weights::Weight,
 };
 
 /// This many characters settle a language. By judgement: two or three lines.
 const SAMPLE: usize = 200;
-/// Nats for each letter, with a Chinese, Japanese or Korean one counting as two. Prose stays
-/// under 3.5 and random characters are over 6.
-const PLAUSIBLE: f32 = 4.6;
 
 /// The language that some words fit best.
 pub(crate) struct Fit {
@@ -53,7 +51,7 @@ impl Fit {
     }
 
     pub fn is_plausible(&self) -> bool {
-        self.nats_per_letter <= PLAUSIBLE
+        self.nats_per_letter <= Weight::Plausible.value()
     }
 }
 
@@ -64,7 +62,7 @@ pub(crate) fn words(text: &str) -> impl Iterator<Item = &str> {
 
 /// Whether some language uses this letter more than rarely.
 pub(crate) fn is_common(character: char) -> bool {
-    let is_known = |letter| ngrams::any_letter_cost(letter) < ngrams::UNKNOWN_LETTER;
+    let is_known = |letter| ngrams::any_letter_cost(letter) < Weight::UnknownLetter.cost();
     character.to_lowercase().next().is_some_and(is_known)
 }
 

@@ -1,28 +1,24 @@
 //! Names the language of some passages: by their script, and within a script by its profiles.
 
 use super::{
-    cost::{Cost, NAT},
+    cost::Cost,
     profiles::{Scores, candidates},
     script::Script,
     token::{Token, is_zero_width},
+    weights::Weight,
 };
 use std::ops::ControlFlow;
 use strum::VariantArray;
 
 // Text is measured in the UTF-8 bytes of its letters. So a Han character counts as three Latin
 // letters, and other scripts count for more than Latin, which pages in any language have some of.
-// The amounts were set by judgement, and checked on held-out text.
 
 /// With less text than some five words, no language is named.
 const LEAST_TEXT: u32 = 24;
 /// The leader is safe after about five lines, if it is this far ahead.
 const SAFE_TEXT: u32 = 240;
-const SAFE_LEAD: Cost = 50 * NAT;
 /// More text than this seldom changes a close race.
 const MOST_TEXT: u32 = 800;
-/// Above this mean cost of a feature, the text is in no language of the model. Held-out prose has a
-/// median of 7.8 nats, and stays below 8.7 in 99 cases of 100.
-const DEAREST_FEATURE: Cost = 92 * NAT / 10;
 /// Han characters are Japanese or Korean if there is kana or hangul for one in this many of them.
 const HAN_PER_NATIVE: u32 = 8;
 
@@ -31,13 +27,21 @@ pub(crate) struct Identifier {
     amounts: [u32; Script::VARIANTS.len()],
     /// That of the word being read.
     script: Option<Script>,
+    /// Whether there was a point that Hebrew has and Yiddish does not.
+    is_pointed: bool,
     latin: Scores,
     other: Scores,
 }
 
 impl Default for Identifier {
     fn default() -> Self {
-        Self { amounts: [0; _], script: None, latin: Scores::new(true), other: Scores::new(false) }
+        Self {
+            amounts: [0; _],
+            script: None,
+            is_pointed: false,
+            latin: Scores::new(true),
+            other: Scores::new(false),
+        }
     }
 }
 
@@ -57,6 +61,12 @@ impl Identifier {
             ' ' => self.end_word(),
             // windows-1258 writes Vietnamese tones as marks of their own.
             '\u{300}'..='\u{323}' => self.scores().into_iter().for_each(|s| s.combine(character)),
+            // The profiles are of text without its vowels, but Yiddish spells with a few points.
+            '\u{64B}'..='\u{652}' => {}
+            '\u{5B0}'..='\u{5B3}' | '\u{5B5}' | '\u{5B6}' | '\u{5BB}' | '\u{5C1}' => {
+                self.is_pointed = true
+            }
+            '\u{591}'..='\u{5BD}' | '\u{5C2}' if self.is_pointed => {}
             _ => self.push_any(character),
         }
     }
@@ -108,7 +118,8 @@ impl Identifier {
         let total: u32 = self.amounts.iter().sum();
         let is_safe = || {
             let (script, amount) = self.main_script();
-            3 * amount >= 2 * total && self.best(script).is_some_and(|best| best.1 >= SAFE_LEAD)
+            3 * amount >= 2 * total
+                && self.best(script).is_some_and(|best| best.1 >= Weight::SafeLead.cost())
         };
         match total >= MOST_TEXT || (total >= SAFE_TEXT && is_safe()) {
             true => ControlFlow::Break(()),
@@ -141,7 +152,8 @@ impl Identifier {
             _ => return candidates(script).first().map(|only| (only.subtag, Cost::MAX)),
         };
         let leader = scores.leader(candidates(script))?;
-        (leader.cost_per_feature <= DEAREST_FEATURE).then_some((leader.subtag, leader.lead))
+        (leader.cost_per_feature <= Weight::DearestFeature.cost())
+            .then_some((leader.subtag, leader.lead))
     }
 }
 

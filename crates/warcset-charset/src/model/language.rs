@@ -1,30 +1,15 @@
 //! The languages of data/languages.tsv, and what a word costs in each.
 
 use super::{
-    cost::{Cost, NAT, cost},
+    cost::{Cost, UNLIMITED, cost},
     file::{LANGUAGES_TSV, Section},
     ngrams::Ngrams,
     script::Script,
     token::Token,
+    weights::Weight,
 };
 use crate::{Charset, data, encoding::labels};
 use std::sync::LazyLock;
-
-// These were set by judgement, as the odds of what they name, and checked on held-out pages.
-/// A word of another language costs this, and its cost in the pooled model.
-const FOREIGN_WORD: Cost = 4 * NAT;
-/// A Latin word in text of another script.
-const LATIN_WORD: Cost = 2 * NAT;
-/// A Latin letter that touches one of another script, where words are spaced and where they are not.
-const TOUCH: Cost = 8 * NAT;
-const UNSPACED_TOUCH: Cost = 3 * NAT;
-/// A word whose letters cost less than this each is never taken for foreign.
-const POOR_LETTER: Cost = 3 * NAT;
-/// Out of context: an apostrophe, and what a capital adds to its letter.
-const APOSTROPHE: Cost = 4 * NAT;
-const CAPITAL: Cost = NAT;
-/// What a symbol costs less among non-ASCII characters than among words, which its row counts by.
-const SYMBOL_AMONG_LETTERS: Cost = NAT;
 
 pub(crate) struct Language {
     tag: &'static str,
@@ -97,6 +82,12 @@ fn pooled() -> &'static Language {
     &LANGUAGES[LANGUAGES.len() - 1]
 }
 
+/// The common punctuation of Chinese, Japanese and Korean, and ASCII's in full width.
+fn is_wide_sign(letter: &char) -> bool {
+    *letter > '\u{3000}'
+        && matches!(letter, '、' | '。' | '《'..='】' | '〜' | '・' | '！'..='／' | '：'..='＠' | '［'..='＿')
+}
+
 impl Language {
     /// The BCP 47 tag. `None` for the pooled model.
     pub fn tag(&self) -> Option<&'static str> {
@@ -120,11 +111,11 @@ impl Language {
     /// What a character costs out of context.
     pub fn character_cost(&self, character: char) -> Cost {
         match Token::of(character) {
-            Token::Letter { letter: '\'', extra, .. } => APOSTROPHE + extra,
+            Token::Letter { letter: '\'', extra, .. } => Weight::Apostrophe.cost() + extra,
             Token::Letter { letter, is_upper, .. } => {
-                self.ngrams.letter_cost(letter) + Cost::from(is_upper) * CAPITAL
+                self.ngrams.letter_cost(letter) + Cost::from(is_upper) * Weight::Capital.cost()
             }
-            Token::Symbol(symbol) => symbol.cost - SYMBOL_AMONG_LETTERS,
+            Token::Symbol(symbol) => symbol.cost - Weight::SymbolAmongLetters.cost(),
             Token::Space => 0,
         }
     }
@@ -134,20 +125,44 @@ impl Language {
         if !self.is_latin {
             return known.or_work_out(self, limit, || self.cost_of_mixed(letters, limit));
         }
+        if letters.iter().any(is_wide_sign) {
+            return known.or_work_out(self, limit, || self.cost_among_wide_signs(letters));
+        }
         let mut in_model = |language: &Self, limit| {
             known.or_work_out(language, limit, || language.ngrams.cost_of(letters, limit))
         };
         // Only a poor fit can be bettered by calling the word foreign.
-        let poor = POOR_LETTER * letters.len() as Cost + FOREIGN_WORD + 1;
+        let poor =
+            Weight::PoorLetter.cost() * letters.len() as Cost + Weight::ForeignWord.cost() + 1;
         match in_model(self, limit.max(poor)) {
             own if own < poor => own,
-            own => own.min(FOREIGN_WORD + in_model(pooled(), limit)),
+            own => own.min(Weight::ForeignWord.cost() + in_model(pooled(), limit)),
         }
+    }
+
+    /// To the languages that have them these signs are letters. In Latin text they divide words.
+    fn cost_among_wide_signs(&self, letters: &[char]) -> Cost {
+        let of_part = |part: &[char]| {
+            let (word, sign) = match part {
+                [word @ .., last] if is_wide_sign(last) => (word, Weight::WideSign.cost()),
+                _ => (part, 0),
+            };
+            let word = word.strip_prefix(&[' ']).unwrap_or(word);
+            let end = (sign > 0 && word.last().is_some_and(|&last| last != ' ')).then_some(' ');
+            let word = Vec::from_iter(word.iter().copied().chain(end));
+            let foreign = Weight::ForeignWord.cost() + pooled().ngrams.cost_of(&word, UNLIMITED);
+            sign + self.ngrams.cost_of(&word, foreign).min(foreign)
+        };
+        letters.split_inclusive(is_wide_sign).map(of_part).sum()
     }
 
     /// Runs of ASCII letters go to the pooled model, and pay for touching the script's own.
     fn cost_of_mixed(&self, mut letters: &[char], limit: Cost) -> Cost {
-        let touch = if self.script.is_unspaced() { UNSPACED_TOUCH } else { TOUCH };
+        let touch = if self.script.is_unspaced() {
+            Weight::UnspacedTouch.cost()
+        } else {
+            Weight::Touch.cost()
+        };
         let mut total = 0;
         while let Some(first) = letters.first() {
             let is_ascii = first.is_ascii();
@@ -158,7 +173,7 @@ impl Language {
             (run, letters) =
                 letters.split_at(letters.iter().position(switches).unwrap_or(letters.len()));
             total += if is_ascii {
-                LATIN_WORD + pooled().ngrams.cost_of(run, limit - total)
+                Weight::LatinWord.cost() + pooled().ngrams.cost_of(run, limit - total)
             } else {
                 self.ngrams.cost_of(run, limit - total)
             };

@@ -9,6 +9,7 @@ mod ngrams;
 mod profiles;
 mod script;
 mod token;
+mod weights;
 
 pub(crate) use cost::{Cost, NAT, UNLIMITED, cost};
 pub(crate) use fit::{Fit, is_common, words};

@@ -1,8 +1,9 @@
 //! Each language's n-grams, and the table of ASCII trigrams.
 
 use super::{
-    cost::{Cost, NAT},
+    cost::Cost,
     file::{Section, key, mix},
+    weights::Weight,
 };
 use std::hint::select_unpredictable;
 
@@ -12,12 +13,6 @@ static ASCII_TRIGRAMS: &[[u8; ASCII_LANES]; ASCII_ROWS] =
 
 pub(crate) const ASCII_LANES: usize = 64;
 const ASCII_ROWS: usize = 8192;
-/// A letter that a language never uses costs this, and its cost in any language. By judgement:
-/// about one letter in a thousand belongs to a foreign name.
-const FOREIGN_LETTER: Cost = 7 * NAT;
-/// The most that a letter costs in any language. By judgement: about the cost of a letter that all
-/// the training text has once.
-pub(super) const UNKNOWN_LETTER: Cost = 13 * NAT;
 
 /// The cost of an ASCII trigram in each Latin-script language.
 #[inline]
@@ -28,7 +23,11 @@ pub(crate) fn ascii_costs(trigram: [u8; 3]) -> &'static [u8; ASCII_LANES] {
 
 pub(super) fn any_letter_cost(letter: char) -> Cost {
     let entry = ANY_LANGUAGE.get(letter.into());
-    if entry.is_found() { entry.cost().min(UNKNOWN_LETTER) } else { UNKNOWN_LETTER }
+    if entry.is_found() {
+        entry.cost().min(Weight::UnknownLetter.cost())
+    } else {
+        Weight::UnknownLetter.cost()
+    }
 }
 
 /// A fingerprint of 16 bits, a cost and a backoff, or 0 for an n-gram that the table lacks.
@@ -69,7 +68,11 @@ impl Ngrams {
 
     pub fn letter_cost(self, letter: char) -> Cost {
         let entry = self.get(letter.into());
-        if entry.is_found() { entry.cost() } else { FOREIGN_LETTER + any_letter_cost(letter) }
+        if entry.is_found() {
+            entry.cost()
+        } else {
+            Weight::ForeignLetter.cost() + any_letter_cost(letter)
+        }
     }
 
     /// The cost of `letters` after a word's start, counted until it reaches `limit`. A space ends

@@ -3,22 +3,15 @@
 //!
 //! scripts/model/ngrams.py cuts and folds the training text in the same way.
 
-use super::cost::{Cost, NAT, cost};
+use super::{
+    cost::{Cost, cost},
+    weights::Weight,
+};
 use crate::data;
 use std::{collections::BTreeSet, ops::RangeInclusive, sync::LazyLock};
 use unicode_normalization::{IsNormalized, UnicodeNormalization, is_nfc_quick};
 
 const SOFT_HYPHEN: char = '\u{AD}';
-// The costs here were set by judgement, as the odds of what they name, and checked on held-out pages.
-/// Rules and frames repeat a symbol, so a repeat costs little. Not so controls and errors.
-const REPEAT: Cost = NAT;
-const DEAREST_REPEATABLE: Cost = 13 * NAT;
-/// What these add to a straight apostrophe.
-const CURLY_APOSTROPHE: Cost = NAT / 2;
-const ACUTE_AS_APOSTROPHE: Cost = 4 * NAT;
-/// A zero-width space, joiner or non-joiner in a Brahmic script. It shapes a cluster or allows a line
-/// break, and writers differ over it, so the n-grams do not see it.
-const ZERO_WIDTH: Cost = NAT;
 
 pub(super) fn is_zero_width(character: char) -> bool {
     matches!(character, '\u{200B}'..='\u{200D}')
@@ -134,8 +127,8 @@ impl Token {
 
     fn classify(character: char) -> Self {
         let (letter, extra) = match character.to_lowercase().next().unwrap_or(character) {
-            '’' => ('\'', CURLY_APOSTROPHE),
-            '´' => ('\'', ACUTE_AS_APOSTROPHE),
+            '’' => ('\'', Weight::CurlyApostrophe.cost()),
+            '´' => ('\'', Weight::AcuteAsApostrophe.cost()),
             'ș' => ('ş', 0),
             'ț' => ('ţ', 0),
             'ی' => ('ي', 0),
@@ -206,6 +199,7 @@ impl Word {
         let mut case = Case::Start;
         // The symbol just read, and whether a letter came right before it.
         let mut last_symbol: Option<(&Symbol, bool)> = None;
+        let mut last_sign = ' ';
         for character in text {
             let after_letter = self.letters.last().is_some_and(|&last| last != ' ');
             match Token::of(character) {
@@ -228,15 +222,16 @@ impl Word {
                     if is_zero_width(character)
                         && self.letters.last().is_some_and(|&last| is_brahmic(last)) =>
                 {
-                    self.extra += ZERO_WIDTH;
+                    self.extra += Weight::ZeroWidth.cost();
                     continue;
                 }
                 Token::Symbol(symbol) => {
-                    let repeats = last_symbol.is_some_and(|last| std::ptr::eq(last.0, symbol));
-                    self.extra += if repeats && symbol.cost <= DEAREST_REPEATABLE {
-                        REPEAT
-                    } else {
-                        symbol.cost
+                    let is_alike = last_symbol.is_some_and(|last| std::ptr::eq(last.0, symbol))
+                        && symbol.cost <= Weight::DearestRepeatable.cost();
+                    self.extra += match std::mem::replace(&mut last_sign, character) {
+                        _ if !is_alike => symbol.cost,
+                        last if last == character => Weight::Repeat.cost(),
+                        _ => Weight::LikeSymbol.cost(),
                     };
                     self.extra += if after_letter { symbol.after_letter } else { 0 };
                     last_symbol = Some((symbol, after_letter));

@@ -1,37 +1,23 @@
-//! Pairs of an encoding and a language, and the few that byte counts leave worth weighing.
+//! The few pairs of an encoding and a language that byte counts leave worth weighing.
 
 use super::{
     Bytes,
     mixture::names_rare_legacy,
+    pairs::{COMMON, IDEOGRAPHIC, PAIRS, Pair, distinct},
     priors::Priors,
     sample::Piece,
-    weights::{self, Weight},
+    weights::{self, Search, Weight},
 };
 use crate::{
     Charset,
-    model::{Cost, LANGUAGES, Language, NAT},
+    model::{Cost, LANGUAGES, Language, NAT, UNLIMITED},
     vector::vectorised,
 };
-use std::sync::LazyLock;
 
-// These were set by judgement. The first four trade speed against the risk of leaving the truth out.
-/// The most that one byte costs, as a rare one must not rule an encoding out.
-const DEAREST_BYTE: Cost = 13 * NAT;
-/// How far a pair's estimate may be behind the best, before what the number of bytes adds.
-const MARGIN: Cost = 16 * NAT;
 /// The single-byte pairs that are weighed, named encodings aside.
 const MOST_PAIRS: usize = 36;
 /// The languages of one encoding among the better half of those, and among the rest.
 const MOST_LANGUAGES: [usize; 2] = [6, 2];
-/// What a byte costs a Latin-script language when it touches no ASCII letter, and another script
-/// when it does.
-const MISPLACED: [Cost; 2] = [NAT / 2, 3 * NAT];
-/// The rarity of a named encoding, in a language that is not known to use it.
-const UNLISTED: Cost = 2 * NAT;
-/// The rarity of UTF-8, which competes only when it is damaged or very short.
-const UTF8: Cost = NAT;
-/// The rarity of text that is not prose, in an encoding that no label names.
-const UNLABELLED_NON_PROSE: Cost = 5 * NAT;
 
 #[derive(Clone, Copy)]
 pub(super) struct Hypothesis {
@@ -44,46 +30,6 @@ pub(super) struct Hypothesis {
     pub cost: Cost,
 }
 
-struct Pair {
-    charset: Charset,
-    language: usize,
-    rarity: Cost,
-}
-
-struct Pairs {
-    /// Where a byte is a letter, so that its count says something.
-    single_byte: Vec<Pair>,
-    /// For each non-ASCII byte, its cost under each of `single_byte`.
-    byte_costs: Vec<Vec<u8>>,
-    others: Vec<Pair>,
-}
-
-static PAIRS: LazyLock<Pairs> = LazyLock::new(|| {
-    let all = LANGUAGES.iter().enumerate().flat_map(|(language, known)| {
-        known.encodings.iter().map(move |&(charset, rarity)| Pair { charset, language, rarity })
-    });
-    let is_plain = |pair: &Pair| {
-        pair.charset.single_bytes().is_some() && pair.charset.name() != "windows-1258"
-    };
-    let (single_byte, others): (Vec<_>, Vec<_>) = all.partition(is_plain);
-    let mut byte_costs = vec![vec![0; single_byte.len()]; 128];
-    for (column, pair) in single_byte.iter().enumerate() {
-        let characters = pair.charset.single_bytes().into_iter().flatten().skip(128);
-        for (row, &character) in byte_costs.iter_mut().zip(characters) {
-            row[column] =
-                LANGUAGES[pair.language].character_cost(character).min(DEAREST_BYTE) as u8;
-        }
-    }
-    Pairs { single_byte, byte_costs, others }
-});
-
-static IDEOGRAPHIC: LazyLock<Vec<Charset>> = LazyLock::new(|| {
-    ["Big5", "EUC-JP", "EUC-KR", "GBK", "Shift_JIS"]
-        .into_iter()
-        .filter_map(Charset::for_label)
-        .collect()
-});
-
 /// What is known of a body before any word of it is weighed.
 pub(super) struct Shortlist<'a> {
     pub bytes: &'a Bytes,
@@ -92,6 +38,8 @@ pub(super) struct Shortlist<'a> {
     /// The prior cost of each of `LANGUAGES`.
     pub languages: &'a [Cost],
     pub may_be_utf8: bool,
+    /// Leaves out the rare encodings that nothing names.
+    pub is_common_only: bool,
 }
 
 impl Shortlist<'_> {
@@ -99,16 +47,23 @@ impl Shortlist<'_> {
     pub fn hypotheses(&self) -> Vec<Hypothesis> {
         let mut chosen = self.likely_single_byte();
         // The counts of single bytes say little about these.
-        chosen.extend(PAIRS.others.iter().map(|pair| self.prose(pair)));
+        chosen.extend(
+            PAIRS.others.iter().filter(|pair| self.admits(pair)).map(|pair| self.prose(pair)),
+        );
+        chosen.extend(self.for_two_languages(&chosen));
         for charset in self.named_but_unlisted(&chosen) {
-            chosen.extend(self.in_any_language(charset, UNLISTED));
+            chosen.extend(self.in_any_language(charset, Search::Unlisted.cost()));
         }
         if self.may_be_utf8 {
-            chosen.extend(self.in_any_language(Charset::UTF_8, UTF8));
+            chosen.extend(self.in_any_language(Charset::UTF_8, Search::Utf8.cost()));
         }
         chosen.extend(self.non_prose());
         chosen.sort_by_key(|hypothesis| hypothesis.charset);
         chosen
+    }
+
+    fn admits(&self, pair: &Pair) -> bool {
+        !self.is_common_only || self.priors.is_named(pair.charset) || COMMON.contains(&pair.charset)
     }
 
     fn prior(&self, pair: &Pair) -> Cost {
@@ -131,7 +86,7 @@ impl Shortlist<'_> {
     /// The pairs whose letters the bytes suit best, and the best two of each named encoding.
     fn likely_single_byte(&self) -> Vec<Hypothesis> {
         let (estimates, weight) = self.estimates();
-        let limit = estimates.iter().min().unwrap_or(&0) + MARGIN + weight * NAT / 2;
+        let limit = estimates.iter().min().unwrap_or(&0) + Search::Margin.cost() + weight * NAT / 2;
         let mut ranked: Vec<(Cost, &Pair)> = (estimates.into_iter().zip(&PAIRS.single_byte))
             .filter(|&(estimate, pair)| estimate <= limit || self.priors.is_named(pair.charset))
             .collect();
@@ -146,6 +101,33 @@ impl Shortlist<'_> {
             }
         }
         chosen
+    }
+
+    /// A few names in a second language suit the counts no better than the signs that they read as.
+    /// So the language of the ASCII words is weighed in its usual encoding, and in each that differs
+    /// from that in only some bytes. Where nothing fits, so are all Latin languages together.
+    fn for_two_languages(&self, chosen: &[Hypothesis]) -> Vec<Hypothesis> {
+        let latin = LANGUAGES.iter().filter(|language| language.is_latin);
+        let likeliest = latin.min_by_key(|language| self.languages[language.index]);
+        let pooled = LANGUAGES.last().filter(|_| self.is_common_only);
+        let pairs = likeliest.into_iter().chain(pooled).flat_map(|language| {
+            let is_near = move |charset| {
+                let own = language.encodings[0].0;
+                let differences = self.bytes.differences(own, charset);
+                charset == own
+                    || differences
+                        .is_some_and(|it| (1..self.bytes.present.len()).contains(&it.count()))
+            };
+            let usual = language.encodings.iter().filter(|it| it.1 <= Search::UsualRarity.cost());
+            usual
+                .filter(move |it| self.is_common_only || is_near(it.0))
+                .map(|&(charset, rarity)| Pair { charset, language: language.index, rarity })
+        });
+        let is_new = |pair: &Pair| {
+            let mut fellows = chosen.iter().filter(|it| it.charset == pair.charset);
+            fellows.all(|it| it.language.is_none_or(|it| it.index != pair.language))
+        };
+        pairs.filter(|pair| self.admits(pair) && is_new(pair)).map(|it| self.prose(&it)).collect()
     }
 
     /// The cost of each single-byte pair by the bytes alone, and how many bytes that counts.
@@ -169,10 +151,10 @@ impl Shortlist<'_> {
         let in_latin_words = weight * beside_ascii / non_ascii.max(1);
         let estimate = |(pair, total): (&Pair, u32)| {
             let misplaced = match LANGUAGES[pair.language].is_latin {
-                true => (weight - in_latin_words) * MISPLACED[0],
-                false => in_latin_words * MISPLACED[1],
+                true => (weight - in_latin_words) * Search::ByteApart.cost(),
+                false => in_latin_words * Search::ByteTouching.cost(),
             };
-            self.prior(pair) + total as Cost + misplaced
+            if self.admits(pair) { self.prior(pair) + total as Cost + misplaced } else { UNLIMITED }
         };
         (PAIRS.single_byte.iter().zip(totals).map(estimate).collect(), weight)
     }
@@ -199,9 +181,10 @@ impl Shortlist<'_> {
         let art = is_art.then(|| Charset::for_label("IBM437")).flatten();
         distinct(labelled.chain(art).chain(ideographic)).into_iter().map(|charset| {
             let is_labelled = self.priors.is_labelled(charset);
-            let cost =
-                self.priors.cost(charset, if is_labelled { 0 } else { UNLABELLED_NON_PROSE })
-                    + weights::cost([(Weight::NonProse, 1.0)]);
+            let cost = self
+                .priors
+                .cost(charset, if is_labelled { 0 } else { Search::UnlabelledNonProse.cost() })
+                + weights::cost([(Weight::NonProse, 1.0)]);
             Hypothesis { charset, language: None, is_labelled, cost }
         })
     }
@@ -209,13 +192,6 @@ impl Shortlist<'_> {
 
 fn is_legacy(charset: Charset) -> bool {
     charset.has_decoder() && charset != Charset::UTF_8
-}
-
-fn distinct(charsets: impl Iterator<Item = Charset>) -> Vec<Charset> {
-    let mut charsets = Vec::from_iter(charsets);
-    charsets.sort_unstable();
-    charsets.dedup();
-    charsets
 }
 
 /// Whether some word repeats a byte that DOS draws as a line, a shade or a block.

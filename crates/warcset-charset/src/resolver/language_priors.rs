@@ -2,7 +2,7 @@
 
 use super::{
     sample::Context,
-    weights::{self, Term, Weight},
+    weights::{self, Search, Term, Weight},
 };
 use crate::{
     Evidence, Settings,
@@ -11,17 +11,8 @@ use crate::{
 };
 use std::{collections::HashMap, sync::LazyLock};
 
-// These were set by judgement.
 /// The ASCII words that are looked at.
 const MOST_WORDS: usize = 60;
-/// A language whose ASCII trigrams cost this much more than the best one's is ruled against fully.
-const CLEAR_LEAD: Cost = 32 * NAT;
-/// The words may be English if that is no further behind than this.
-const NEAR_LEAD: Cost = 4 * NAT;
-/// The ASCII letters that one byte of another script makes up for.
-const LETTERS_PER_BYTE: usize = 6;
-/// So many ASCII letters alone say half as much against another script as any number can.
-const FEW_LETTERS: usize = 10;
 
 /// A bit for each of `LANGUAGES`.
 #[derive(Clone, Copy, Default)]
@@ -69,11 +60,13 @@ impl LanguagePriors {
         let own = LANGUAGES.iter().filter(|language| at_home.has(language));
         let words = &context.words[..context.words.len().min(MOST_WORDS)];
         let letters: usize = words.iter().map(|word| word.len()).sum();
-        let whole = letters + LETTERS_PER_BYTE * context.non_ascii + FEW_LETTERS;
+        let whole = letters
+            + Search::LettersPerByte.count() * context.non_ascii
+            + Search::FewLetters.count();
         let lanes = trigram_costs(words);
-        let is_english = LANGUAGES
-            .iter()
-            .any(|language| language.tag() == Some("en") && lanes[language.lane] < NEAR_LEAD);
+        let is_english = LANGUAGES.iter().any(|language| {
+            language.tag() == Some("en") && lanes[language.lane] < Search::NearLead.cost()
+        });
         Self {
             at_home,
             declared: Languages::named_by(evidence.language.as_deref()),
@@ -103,8 +96,8 @@ impl LanguagePriors {
         };
         let declared = if is_english { Weight::DeclaredEnglish } else { Weight::DeclaredLanguage };
         let by_context = if language.is_latin {
-            let behind = self.lanes[language.lane].min(CLEAR_LEAD);
-            (self.latin_context, behind as f32 / CLEAR_LEAD as f32)
+            let behind = self.lanes[language.lane].min(Search::ClearLead.cost());
+            (self.latin_context, behind as f32 / Search::ClearLead.cost() as f32)
         } else {
             (Weight::OtherScriptContext, self.ascii_share)
         };

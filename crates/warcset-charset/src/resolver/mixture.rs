@@ -3,25 +3,13 @@
 //! Bytes would be the wrong measure: a title in Russian UTF-8 has more than a whole French page. So
 //! each line or text node has a vote of bounded weight.
 
-use super::Bytes;
+use super::{Bytes, weights::Structure};
 use crate::{
     Charset, Evidence,
     search::{next_non_ascii, non_ascii_run, non_ascii_runs},
 };
+use unicode_normalization::char::is_public_assigned;
 
-/// Valid UTF-8 can be a legacy text by chance if it has no more distinct non-ASCII bytes than this.
-/// Set by judgement: about one in six GBK characters is valid, so six seldom all are.
-pub(super) const CHANCE_UTF8: usize = 12;
-
-// These were set by judgement, and checked on the tuning pages.
-/// The weight of one stretch, in UTF-8 characters.
-const HEAVIEST_VOTE: usize = 4;
-/// The weight of a legacy letter. A lone byte between spaces, which may be damage, has 1.
-const LEGACY_LETTER: usize = 2;
-/// A run or a stretch with this many times more UTF-8 than anything else is damaged UTF-8.
-const MOSTLY: usize = 4;
-/// A label is overruled only by this many times the votes that it has.
-const AGAINST_LABEL: usize = 2;
 /// These bound the work: the stretches that vote, and the bytes of each.
 const MOST_STRETCHES: usize = 128;
 const LONGEST_STRETCH: usize = 512;
@@ -40,7 +28,24 @@ pub(super) fn names_rare_legacy(evidence: &Evidence) -> bool {
 
 /// Whether `bytes` could be UTF-8, or nearly, by chance and their label still be true.
 pub(super) fn may_be_chance(bytes: &[u8], evidence: &Evidence) -> bool {
-    names_rare_legacy(evidence) && Bytes::of(bytes).present.len() <= CHANCE_UTF8
+    (names_rare_legacy(evidence) || starts_unassigned(bytes, evidence))
+        && Bytes::of(bytes).present.len() <= Structure::ChanceUtf8.count()
+}
+
+/// Whether the first character is none that Unicode has, as with `×½`, and no label says UTF-8.
+fn starts_unassigned(bytes: &[u8], evidence: &Evidence) -> bool {
+    let first = || {
+        let at = next_non_ascii(bytes, 0)?;
+        str::from_utf8(bytes.get(at..at + 2)?).ok()?.chars().next()
+    };
+    evidence.labels().all(|label| label.meant != Some(Charset::UTF_8))
+        && first().is_some_and(|first| !is_public_assigned(first))
+}
+
+/// Whether `bytes` start with a character of UTF-8 whose last byte, A0, was taken for a no-break
+/// space and made a plain one.
+pub(super) fn starts_with_lost_a0(bytes: &[u8]) -> bool {
+    matches!(bytes, [0xC2..=0xC5 | 0xCE | 0xD0, b' ', ..] | [0xE0..=0xEF, 0x80..=0xBF, b' ', ..])
 }
 
 /// Whether the legacy parts of `body` outweigh those in UTF-8.
@@ -48,10 +53,10 @@ pub(super) fn is_mainly_legacy(body: &[u8], evidence: &Evidence) -> bool {
     let (utf8, legacy) = votes(Charset::UTF_8.without_bom(body));
     let mut labels = evidence.bom.into_iter().chain(evidence.labels().filter_map(|l| l.meant));
     let is_labelled = labels.clone().any(|charset| !charset.is_wide());
-    legacy >= LEGACY_LETTER
+    legacy >= Structure::LegacyLetter.count()
         && match labels.any(|charset| charset == Charset::UTF_8) {
-            true => legacy > AGAINST_LABEL * utf8,
-            false if is_labelled => AGAINST_LABEL * legacy >= utf8,
+            true => legacy > Structure::AgainstLabel.count() * utf8,
+            false if is_labelled => Structure::AgainstLabel.count() * legacy >= utf8,
             false => legacy >= utf8,
         }
 }
@@ -64,8 +69,12 @@ fn votes(body: &[u8]) -> (usize, usize) {
         let end = start + memchr::memchr2(b'<', b'\n', near).unwrap_or(near.len());
         // With the letter before it.
         let (valid, other) = weigh(&body[start.saturating_sub(1)..end], end == start + near.len());
-        utf8 += valid.min(HEAVIEST_VOTE);
-        legacy += if valid >= MOSTLY * other { 0 } else { other.min(HEAVIEST_VOTE) };
+        utf8 += valid.min(Structure::HeaviestVote.count());
+        legacy += if valid >= Structure::Mostly.count() * other {
+            0
+        } else {
+            other.min(Structure::HeaviestVote.count())
+        };
         let next = end.max(from + body.len() / MOST_STRETCHES).min(body.len());
         from = non_ascii_run(body, next).end;
     }
@@ -84,12 +93,18 @@ fn weigh(stretch: &[u8], is_cut: bool) -> (usize, usize) {
         {
             bytes = &bytes[..error.valid_up_to()];
         }
+        // That is no sign of legacy text.
+        if let Err(error) = str::from_utf8(bytes)
+            && starts_with_lost_a0(&stretch[run.start + error.valid_up_to()..])
+        {
+            bytes = &bytes[..error.valid_up_to()];
+        }
         let malformed: usize = bytes.utf8_chunks().map(|chunk| chunk.invalid().len()).sum();
         let is_letter = |at: usize| stretch.get(at).is_some_and(u8::is_ascii_alphabetic);
-        if bytes.len() - malformed >= MOSTLY * malformed {
+        if bytes.len() - malformed >= Structure::Mostly.count() * malformed {
             valid += bytes.utf8_chunks().map(|chunk| chunk.valid().chars().count()).sum::<usize>();
         } else if bytes.len() > 1 || is_letter(run.start.wrapping_sub(1)) || is_letter(run.end) {
-            other += LEGACY_LETTER * bytes.len();
+            other += Structure::LegacyLetter.count() * bytes.len();
         } else {
             other += 1;
         }

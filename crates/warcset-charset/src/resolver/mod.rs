@@ -6,6 +6,7 @@
 mod beam;
 mod bytes;
 mod decision;
+mod faults;
 #[cfg(feature = "fit")]
 pub(crate) mod fit;
 pub(crate) mod font;
@@ -14,25 +15,30 @@ mod language_priors;
 mod mixture;
 mod naming;
 mod non_prose;
+mod pairs;
 mod priors;
+mod runs;
 mod sample;
 mod spelling;
 mod structure;
 mod support;
+mod variants;
 mod weights;
 
 pub(crate) use bytes::Bytes;
 pub use decision::{Candidate, Decision};
 pub(crate) use font::text_depends_on_font;
-pub(crate) use structure::is_seven_bit;
 pub use support::Support;
+pub(crate) use weights::Confidence;
 
 use crate::{Charset, Evidence, Resource, Settings, Source};
 use beam::Beam;
+use faults::Faults;
 use hypotheses::Shortlist;
 use language_priors::LanguagePriors;
 use priors::Priors;
 use sample::{Piece, Sampler};
+use weights::Structure;
 
 pub(crate) enum Resolution<'a> {
     Decided(Decision),
@@ -43,7 +49,9 @@ pub(crate) enum Resolution<'a> {
 pub(crate) struct Weighed<'a> {
     pub bytes: Bytes,
     beam: Beam,
+    sampler: Sampler<'a>,
     priors: Priors<'a>,
+    has_faults: bool,
     #[cfg(feature = "fit")]
     languages: LanguagePriors,
 }
@@ -69,14 +77,31 @@ pub(crate) fn resolve<'a>(
             false => Decision::sure(Charset::US_ASCII, Source::Ascii),
         });
     }
+    let weighed = weigh(resource, evidence, settings, false);
+    // Among readings that are all nonsense, a rare encoding wins by chance.
+    let is_chance = weighed.beam.fits_nothing();
+    Resolution::Weighed(if is_chance { weigh(resource, evidence, settings, true) } else { weighed })
+}
+
+fn weigh<'a>(
+    resource: &'a Resource,
+    evidence: &'a Evidence,
+    settings: &'a Settings,
+    is_common_only: bool,
+) -> Box<Weighed<'a>> {
+    let body = resource.body;
     let bytes = Bytes::of(body);
     let mut sampler = Sampler::new(Charset::UTF_8.without_bom(body), evidence.non_ascii_bytes);
     let mut sample = sampler.first_words();
-    let may_be_utf8 = sample.iter().any(Piece::may_be_utf8)
-        && (evidence.is_utf8 || !mixture::is_mainly_legacy(body, evidence));
+    let priors = Priors::new(resource, evidence, settings, &bytes);
+    let may_be_junk = evidence.non_ascii_bytes == 1
+        && sample.iter().all(Piece::is_lone_byte)
+        && priors.is_labelled(Charset::UTF_8);
+    let may_be_utf8 = may_be_junk
+        || (sample.iter().any(Piece::may_be_utf8)
+            && (evidence.is_utf8 || !mixture::is_mainly_legacy(body, evidence)));
     sampler.skips_utf8 = !may_be_utf8;
     let legacy_bytes = (!may_be_utf8).then(|| replace_utf8(&mut sample, &mut sampler)).flatten();
-    let priors = Priors::new(resource, evidence, settings);
     let languages = LanguagePriors::new(evidence, settings, &sampler.ascii_context(&sample));
     let shortlist = Shortlist {
         bytes: legacy_bytes.as_ref().unwrap_or(&bytes),
@@ -84,16 +109,19 @@ pub(crate) fn resolve<'a>(
         priors: &priors,
         languages: &languages.costs(),
         may_be_utf8,
+        is_common_only,
     };
     let mut beam = Beam::new(shortlist.hypotheses());
     beam.search(sample, &mut sampler, &bytes);
-    Resolution::Weighed(Box::new(Weighed {
+    Box::new(Weighed {
         bytes,
         beam,
+        sampler,
         priors,
+        has_faults: false,
         #[cfg(feature = "fit")]
         languages,
-    }))
+    })
 }
 
 fn is_surely_utf8(body: &[u8], evidence: &Evidence) -> bool {
@@ -111,13 +139,22 @@ fn replace_utf8<'a>(sample: &mut Vec<Piece<'a>>, sampler: &mut Sampler<'a>) -> O
     let lost = before - size(sample);
     sample.extend(sampler.more_words(lost));
     let joined = || Vec::from_iter(sample.iter().flat_map(|piece| piece.bytes).copied());
-    (lost > mixture::CHANCE_UTF8).then(|| Bytes::of(&joined()))
+    (lost > Structure::ChanceUtf8.count()).then(|| Bytes::of(&joined()))
 }
 
 impl Weighed<'_> {
     /// The best encoding so far.
     pub fn leader(&self) -> Charset {
         self.beam.leader().charset
+    }
+
+    /// Gives the whole body the last word, if the leader has malformed bytes or C1 controls in it.
+    pub fn review(&mut self, has_errors: bool) {
+        self.has_faults = faults::by_bytes(self.leader(), &self.bytes).unwrap_or(has_errors);
+        if self.has_faults {
+            let cost = |charset| Faults::of(charset, self.priors.body, &self.bytes).cost();
+            self.beam.charge(cost, &mut self.sampler, &self.bytes);
+        }
     }
 
     #[cfg(feature = "fit")]
@@ -127,6 +164,11 @@ impl Weighed<'_> {
 
     pub fn conclude(&self, detected: Charset) -> Decision {
         let decision = naming::decide(&self.beam, &self.bytes, &self.priors, detected);
-        font::without_decoder(self.priors.body, self.priors.evidence, &decision).unwrap_or(decision)
+        let Priors { body, evidence, .. } = self.priors;
+        let mut decision = variants::refine(decision, body, &self.bytes, evidence);
+        if self.has_faults {
+            decision.limit(Faults::of(decision.charset, body, &self.bytes).ceiling());
+        }
+        font::without_decoder(body, evidence, &decision).unwrap_or(decision)
     }
 }

@@ -3,9 +3,10 @@
 use super::{
     Bytes, Candidate, Decision,
     beam::Beam,
+    decision::LEAST_LISTED,
     hypotheses::Hypothesis,
     priors::{self, Priors},
-    weights::{self, Weight},
+    weights::{self, Search, Weight},
 };
 use crate::{
     Charset, Source,
@@ -13,11 +14,8 @@ use crate::{
     vector::finder,
 };
 
-/// The candidates that are worth a reader's time: round figures.
-const LEAST_LISTED: f32 = 0.001;
+/// The candidates that are worth a reader's time.
 const MOST_LISTED: usize = 5;
-/// A text has no language if none comes this close to non-prose. Set by judgement.
-const CLEARLY_NOT_PROSE: Cost = 12 * NAT;
 
 /// The hypotheses that give one text, best first.
 struct SameText<'a> {
@@ -80,7 +78,10 @@ pub(super) fn decide(beam: &Beam, bytes: &Bytes, priors: &Priors, detected: Char
 /// The likeliest language, unless the text is clearly none.
 fn language(text: &SameText) -> Option<&'static str> {
     let prose = text.hypotheses.iter().find(|hypothesis| hypothesis.language.is_some())?;
-    prose.language?.tag().filter(|_| prose.cost - text.hypotheses[0].cost < CLEARLY_NOT_PROSE)
+    prose
+        .language?
+        .tag()
+        .filter(|_| prose.cost - text.hypotheses[0].cost < Search::ClearlyNotProse.cost())
 }
 
 finder!(fn find_four_bytes, if |a| a.within(0x81, 0xFF), |[a, b, c, d]| a.within(0x81, 0xFF) & b.within(b'0', b'9') & c.within(0x81, 0xFF) & d.within(b'0', b'9'));

@@ -3,25 +3,8 @@
 //! Such text keeps to one class of characters for a while, and is random within it. So a reading
 //! beats this model only if it is positively good prose, or if this one has errors.
 
-use crate::model::{Cost, NAT};
-
-// Each is the logarithm of a rough guess at the odds.
-/// To start a word and to end it.
-const WORD: Cost = 3 * NAT;
-/// To change to another class inside a word, and to stay in one.
-const CHANGE: Cost = 30;
-const STAY: Cost = 4;
-/// To change between ASCII letters and a sign such as `½`, which is how a misread letter looks.
-const SIGN_IN_WORD: Cost = 7 * NAT;
-/// To draw the same sign again, or the same letter a third time.
-const REPEAT: Cost = 5;
-/// To go on to the next character of a chart.
-const NEXT: Cost = 15;
-/// To go on with a line that the last character began, and to break one off.
-const JOINED: Cost = 18;
-const BROKEN: Cost = 55;
-/// A malformed sequence, a control or a private character.
-const ERROR: Cost = 14 * NAT;
+use super::weights::{NonProse, Search};
+use crate::model::{Cost, UNLIMITED};
 
 /// Box-drawing characters whose left or right side has a single line, and a double one.
 const LINES_LEFT: [&str; 2] = ["─┐┘┤┬┴┼╖╜╢╥╨╫", "═╗╝╣╦╩╬╕╛╡╤╧╪"];
@@ -60,7 +43,35 @@ fn classify(character: char) -> Option<(Class, Cost)> {
     }
 }
 
-pub(super) fn cost(text: impl Iterator<Item = char>) -> Cost {
+pub(super) fn cost(text: impl Iterator<Item = char> + Clone) -> Cost {
+    by_classes(text.clone()).min(as_look_alikes(text).unwrap_or(UNLIMITED))
+}
+
+/// What a word costs in an encoding that no hypothesis knows.
+pub(super) fn as_noise(bytes: &[u8]) -> Cost {
+    let of_byte =
+        |byte: &u8| if byte.is_ascii() { Search::NoiseAscii } else { Search::NoiseNonAscii };
+    Search::NoiseWord.cost() + bytes.iter().map(|byte| of_byte(byte).cost()).sum::<Cost>()
+}
+
+/// Nicknames are spelt with whatever looks like their letters, and keep only a few of ASCII's.
+fn as_look_alikes(text: impl Iterator<Item = char>) -> Option<Cost> {
+    let (mut plain, mut fancy) = (0, 0);
+    for character in text {
+        match character {
+            'A'..='Z' | 'a'..='z' => plain += 1,
+            'À'..='ÿ' | '®' | '©' | '§' | '¥' | '£' | '¢' | '€' | 'µ' | '†' => {
+                fancy += 1
+            }
+            _ if character.is_ascii() => {}
+            _ => return None,
+        }
+    }
+    (0 < plain && plain < fancy)
+        .then(|| NonProse::Word.cost() + NonProse::LookAlike.cost() * (plain + fancy))
+}
+
+fn by_classes(text: impl Iterator<Item = char>) -> Cost {
     let (mut total, mut last, mut is_doubled) = (0, None::<(char, Class)>, false);
     for character in text {
         // To the language models too, these only divide words.
@@ -69,20 +80,22 @@ pub(super) fn cost(text: impl Iterator<Item = char>) -> Cost {
             continue;
         }
         let Some((class, size)) = classify(character) else {
-            total += ERROR;
+            total += NonProse::Error.cost();
             continue;
         };
         let is_repeat = last.is_some_and(|last| last.0 == character);
         total += match (last, class) {
-            (None, _) => WORD + size,
+            (None, _) => NonProse::Word.cost() + size,
             (Some((previous, Class::Lines)), Class::Lines) => after_line(previous, character, size),
-            (_, Class::Letters(..)) if is_repeat && !is_doubled => STAY + size,
-            _ if is_repeat => REPEAT,
-            (Some((previous, _)), _) if is_next(previous, character) => NEXT,
+            (_, Class::Letters(..)) if is_repeat && !is_doubled => NonProse::Stay.cost() + size,
+            _ if is_repeat => NonProse::Repeat.cost(),
+            (Some((previous, _)), _) if is_next(previous, character) => NonProse::Next.cost(),
             (Some((_, Class::Signs(0))), Class::Letters(0, _))
-            | (Some((_, Class::Letters(0, _))), Class::Signs(0)) => SIGN_IN_WORD + size,
-            (Some((_, other)), _) if other != class => CHANGE + size,
-            _ => STAY + size,
+            | (Some((_, Class::Letters(0, _))), Class::Signs(0)) => {
+                NonProse::SignInWord.cost() + size
+            }
+            (Some((_, other)), _) if other != class => NonProse::Change.cost() + size,
+            _ => NonProse::Stay.cost() + size,
         };
         is_doubled = is_repeat;
         last = Some((character, class));
@@ -97,9 +110,9 @@ fn is_next(previous: char, character: char) -> bool {
 fn after_line(previous: char, character: char, size: Cost) -> Cost {
     let side = |lines: [&str; 2], character| lines.iter().position(|set| set.contains(character));
     match (side(LINES_RIGHT, previous), side(LINES_LEFT, character)) {
-        (right, left) if right != left => BROKEN,
-        _ if previous == character => REPEAT,
-        (Some(_), _) => JOINED,
+        (right, left) if right != left => NonProse::Broken.cost(),
+        _ if previous == character => NonProse::Repeat.cost(),
+        (Some(_), _) => NonProse::Joined.cost(),
         (None, _) => size,
     }
 }

@@ -2,25 +2,17 @@
 //! a veto.
 
 use super::{
-    Bytes,
+    Bytes, faults,
     font::plain_twin,
     mixture::is_default_label,
     structure::is_seven_bit,
-    weights::{self, Term, Weight},
+    weights::{self, Search, Term, Weight},
 };
 use crate::{
-    Charset, Evidence, Resource, Settings, Source,
-    evidence::declaration::label_after,
-    model::{Cost, NAT},
+    Charset, Evidence, Resource, Settings, Source, encoding::labels,
+    evidence::declaration::label_after, model::Cost,
 };
 
-// These were set by judgement.
-/// Evidence of this worth makes a rare encoding as likely as a common one.
-const MAKES_ORDINARY: Cost = 6 * NAT;
-/// What all but the strongest evidence for one encoding counts for, as they share causes.
-const FURTHER_EVIDENCE: f32 = 1.0 / 3.0;
-/// What a browser's encoding for a referrer counts for, beside the one that it is really in.
-const MISREAD_REFERRER: f32 = 0.5;
 /// How many bytes are searched for a malformed label.
 const STRAY_LABEL_REACH: usize = 2048;
 
@@ -54,7 +46,12 @@ pub(super) struct Priors<'a> {
 }
 
 impl<'a> Priors<'a> {
-    pub fn new(resource: &'a Resource, evidence: &'a Evidence, settings: &Settings) -> Self {
+    pub fn new(
+        resource: &'a Resource,
+        evidence: &'a Evidence,
+        settings: &Settings,
+        bytes: &Bytes,
+    ) -> Self {
         let mut named = Vec::new();
         let mut name = |charset: Charset, term, source| {
             // These are recognised by their structure or not at all.
@@ -72,6 +69,15 @@ impl<'a> Priors<'a> {
             let Some(charset) = label.meant else { continue };
             let term = by_label(charset, Weight::DefaultLabel, Weight::ChosenLabel);
             name(charset, term, label.source);
+            if let Some(sibling) = sibling(charset) {
+                let has_faults = |charset| faults::by_bytes(charset, bytes) == Some(true);
+                let is_mended = has_faults(charset) && !has_faults(sibling);
+                let weight = if is_mended { Weight::MendedLabel } else { Weight::SiblingLabel };
+                name(sibling, (weight, 1.0), Source::Model);
+            }
+        }
+        if evidence.utf8_length == Some(resource.body.len()) {
+            name(Charset::UTF_8, (Weight::ValidUtf8, 1.0), Source::Utf8);
         }
         if let Some(font) = evidence.font.as_ref().filter(|font| font.encoding.has_decoder()) {
             name(plain_twin(font.encoding), (Weight::Font, 1.0), Source::Font);
@@ -80,7 +86,11 @@ impl<'a> Priors<'a> {
             let real = referrer.charset.unwrap_or(referrer.lent);
             name(real, (Weight::Referrer, 1.0), Source::Referrer);
             if real != referrer.lent {
-                name(referrer.lent, (Weight::Referrer, MISREAD_REFERRER), Source::Referrer);
+                name(
+                    referrer.lent,
+                    (Weight::Referrer, Search::MisreadReferrer.value()),
+                    Source::Referrer,
+                );
             }
         }
         let pages: f32 = resource.site.iter().map(|&(_, pages)| pages as f32).sum();
@@ -122,16 +132,34 @@ impl<'a> Priors<'a> {
         let strongest = self.naming(charset).max_by_key(|named| named.bonus);
         self.naming(charset).map(move |named| {
             let is_strongest = strongest.is_some_and(|strongest| std::ptr::eq(strongest, named));
-            (named.term.0, named.term.1 * if is_strongest { 1.0 } else { FURTHER_EVIDENCE })
+            (
+                named.term.0,
+                named.term.1 * if is_strongest { 1.0 } else { Search::FurtherEvidence.value() },
+            )
         })
     }
 
     /// The cost of an encoding that costs `rarity` in some language when nothing names it.
     pub fn cost(&self, charset: Charset, rarity: Cost) -> Cost {
         let Some(most) = self.naming(charset).map(|named| named.bonus).max() else { return rarity };
-        let forgiven = rarity * most.clamp(0, MAKES_ORDINARY) / MAKES_ORDINARY;
+        let forgiven =
+            rarity * most.clamp(0, Search::MakesOrdinary.cost()) / Search::MakesOrdinary.cost();
         rarity - forgiven + weights::cost(self.terms(charset))
     }
+}
+
+/// What a page with this label is most often in, if the label is false.
+fn sibling(labelled: Charset) -> Option<Charset> {
+    labels::named(match labelled.name() {
+        "ISO-8859-2" => "windows-1250",
+        "windows-1250" => "ISO-8859-2",
+        "ISO-8859-7" => "windows-1253",
+        "ISO-8859-8" | "ISO-8859-8-I" => "windows-1255",
+        "ISO-8859-13" => "windows-1257",
+        "Big5" => "GBK",
+        "GBK" => "Big5",
+        _ => return None,
+    })
 }
 
 /// What chardetng's guess says for an encoding. It names windows-1252 for the Western encodings

@@ -37,6 +37,11 @@ impl Piece<'_> {
         &self.bytes[if self.bytes.len() > LONGEST_LEAD { trail.count() } else { 0 }..]
     }
 
+    /// Whether it is one byte that is part of no word and no number.
+    pub fn is_lone_byte(&self) -> bool {
+        matches!(self.bytes, [_] | [0x80..=0xFF, b':'..=b'?']) && !self.is_beside_number
+    }
+
     /// Whether it is UTF-8 as far as it goes, which may be half a character.
     pub fn may_be_utf8(&self) -> bool {
         let error = str::from_utf8(self.after_half_character()).err();
@@ -163,10 +168,15 @@ impl<'a> Sampler<'a> {
         let limit = self.body.len().min(start + LONGEST_WORD);
         let end = (at..limit).find(|&at| !self.is_in_word(at)).unwrap_or(limit);
         // A body may itself be cut, so its last word is never taken to be whole.
+        let is_cut = end == limit;
+        // At a word's ends an apostrophe is a quotation mark, as around a script's strings.
+        let start = (start..at).find(|&at| self.body[at] != b'\'').unwrap_or(at);
+        let end =
+            (at..end).rfind(|&at| is_cut || self.body[at] != b'\'').map_or(end, |last| last + 1);
         let is_beside_number =
             matches!(self.body[..start], [.., b'0'..=b'9'] | [.., b'0'..=b'9', b' '])
                 || matches!(self.body[at + 1..], [b'0'..=b'9', ..] | [b' ', b'0'..=b'9', ..]);
-        Piece { bytes: &self.body[start..end], is_cut: end == limit, is_beside_number, start }
+        Piece { bytes: &self.body[start..end], is_cut, is_beside_number, start }
     }
 
     /// The piece at `at`, and where its whole word ends.

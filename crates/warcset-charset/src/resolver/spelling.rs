@@ -1,20 +1,12 @@
 //! A sampled word as one encoding reads it, in the form that the models take.
 
-use super::{non_prose, sample::Piece};
+use super::{non_prose, sample::Piece, weights::Search};
 use crate::{
     Charset,
     encoding::Output,
-    model::{Cost, NAT, Word},
+    model::{Cost, Word},
 };
 use unicode_normalization::char::compose;
-
-// These were set by judgement.
-/// Half a character at a cut is no error, but it is a byte that others had to explain.
-const HALF_CHARACTER: Cost = 6 * NAT;
-/// Some encodings repeat ASCII's signs above 7F, where they must not come free.
-const HIGH_ASCII: Cost = 5 * NAT;
-/// Japanese is seldom written in half-width katakana, which much other text reads as.
-const HALF_WIDTH_WORD: Cost = 4 * NAT;
 
 /// The full-width forms of U+FF61 to U+FF9D.
 const FULL_WIDTH: &str = "。「」、・ヲァィゥェォャュョッーアイウエオカキクケコサシスセソタチツテトナニヌネノハヒフヘホマミムメモヤユヨラリルレロワン";
@@ -33,9 +25,11 @@ impl Speller {
         let word = &mut self.word;
         if let Some(characters) = charset.single_bytes() {
             let text = piece.bytes.iter().map(|&byte| characters[usize::from(byte)]);
-            let is_hidden = |(c, byte): &(char, &u8)| c.is_ascii() && !byte.is_ascii();
-            let oddities =
-                text.clone().zip(piece.bytes).filter(is_hidden).count() as Cost * HIGH_ASCII;
+            let oddity = |(character, &byte): (char, &u8)| match (character, byte) {
+                ('\0'..='\x7F', 0x80..) | ('\u{A0}', 0xFF) => Search::HighAscii.cost(),
+                _ => trailing_sign(character),
+            };
+            let oddities = text.clone().zip(piece.bytes).map(oddity).sum::<Cost>();
             word.read(text.clone(), piece.is_cut);
             word.extra += oddities;
             word.beside_digit(
@@ -49,18 +43,31 @@ impl Speller {
         charset.decode_into(piece.bytes, output);
         let is_half = piece.is_cut && output.errors == 0;
         let (text, oddities) = match output.text.strip_suffix(char::REPLACEMENT_CHARACTER) {
-            Some(whole) if is_half => (whole, HALF_CHARACTER * (1 + Cost::from(whole.is_ascii()))),
+            Some(whole) if is_half => {
+                (whole, Search::HalfCharacter.cost() * (1 + Cost::from(whole.is_ascii())))
+            }
             _ => (&*output.text, 0),
         };
+        let oddities = oddities + text.chars().map(trailing_sign).sum::<Cost>();
         if output.errors == 0 && widen(text, &mut self.widened) {
             word.read(self.widened.iter().copied(), piece.is_cut);
-            word.extra += HALF_WIDTH_WORD;
+            word.extra += Search::HalfWidthWord.cost();
         } else {
             word.read(text.chars(), piece.is_cut);
         }
         word.extra += oddities;
         word.beside_digit(text.chars().next().filter(|_| piece.is_beside_number));
         if as_non_prose { oddities + non_prose::cost(text.chars()) } else { 0 }
+    }
+}
+
+/// The models take ASCII's signs for spaces, at no cost. A piece holds one only after a non-ASCII byte.
+#[inline]
+fn trailing_sign(character: char) -> Cost {
+    match character {
+        '@' => Search::AtSign.cost(),
+        '['..='`' | '{'..='~' => Search::TrailingSign.cost(),
+        _ => 0,
     }
 }
 

@@ -2,22 +2,21 @@
 
 use super::{
     Decision,
-    mixture::{is_mainly_legacy, may_be_chance},
+    mixture::{is_mainly_legacy, may_be_chance, starts_with_lost_a0},
+    runs::{hz_characters, utf7_characters},
+    weights::{Confidence, Structure},
 };
 use crate::{
     Charset, Evidence, Source,
-    encoding::{Output, iso2022, unicode},
+    encoding::{iso2022, unicode},
     model::Fit,
     vector,
 };
 
-// These, and the small counts in the rules below, were set by judgement.
-/// The confidence in a structure that the language confirms.
-const CONFIRMED: f32 = 0.999;
 /// The bytes in which a structure must show.
 const SAMPLE: usize = 4 << 10;
 
-pub(super) const RECOGNISED: [Charset; 12] = [
+pub(super) const RECOGNISED: [Charset; 13] = [
     Charset::UTF_8,
     Charset::CESU_8,
     Charset::UTF_16LE,
@@ -28,11 +27,12 @@ pub(super) const RECOGNISED: [Charset; 12] = [
     Charset::HZ,
     Charset::ISO_2022_JP,
     Charset::ISO_2022_JP_2,
+    Charset::CP50221,
     Charset::ISO_2022_KR,
     Charset::ISO_2022_CN,
 ];
 
-pub(crate) fn is_seven_bit(charset: Charset) -> bool {
+pub(super) fn is_seven_bit(charset: Charset) -> bool {
     RECOGNISED[6..].contains(&charset)
 }
 
@@ -54,7 +54,7 @@ pub(super) fn recognise(body: &[u8], evidence: &Evidence) -> Option<Decision> {
     let language =
         (charset != Charset::UTF_8).then(|| fit(body, charset)?.language.tag()).flatten();
     Some(Decision {
-        confidence: CONFIRMED,
+        confidence: Confidence::Confirmed.value(),
         language,
         ..Decision::sure(charset, bom.or(declared(charset)).unwrap_or(found))
     })
@@ -174,52 +174,12 @@ fn seven_bit(
     })
 }
 
-/// The characters in the first few runs of HZ, or 0 if these are not well formed.
-fn hz_characters(body: &[u8]) -> usize {
-    let mut characters = 0;
-    for at in memchr::memmem::find_iter(body, b"~{").take(16) {
-        let run = &body[at + 2..body.len().min(at + SAMPLE)];
-        let pairs = run
-            .as_chunks()
-            .0
-            .iter()
-            .take_while(|pair| matches!(pair, [0x21..=0x77, 0x21..=0x7E]))
-            .count();
-        match run[2 * pairs..] {
-            [b'~', ..] | [] | [_] | [b'\r' | b'\n', ..] => characters += pairs,
-            _ if characters == 0 => return 0,
-            _ => {}
-        }
-    }
-    characters
-}
-
-/// The characters in the first runs of UTF-7, or 0 if plus signs are mostly something else.
-fn utf7_characters(mut body: &[u8], is_declared: bool) -> usize {
-    let (mut output, mut runs) = (Output::default(), 0);
-    while output.text.len() < SAMPLE / 8
-        && let Some(plus) = memchr::memchr(b'+', body)
-    {
-        let run;
-        (run, body) = unicode::utf7_run(&body[plus + 1..]);
-        if run.len() <= SAMPLE && unicode::decode_utf7_run(run, &mut output.text) {
-            runs += 1;
-        } else if !matches!((run, body), (_, []) | ([], [b'-', ..])) {
-            output.errors += 1;
-            if output.errors > runs / 8 + u64::from(is_declared) * 2 {
-                return 0;
-            }
-        }
-    }
-    output.text.chars().filter(|c| is_declared || !c.is_ascii()).count()
-}
-
 /// UTF-8 with a few bad bytes. In legacy text most sequences are malformed.
 fn damaged_utf8(body: &[u8], evidence: &Evidence) -> Option<Charset> {
     if evidence.is_utf8 {
         return None;
     }
-    let (mut sequences, mut errors, mut rest) = (0, 0, body);
+    let (mut sequences, mut errors, mut lost_a0, mut rest) = (0, 0, 0, body);
     loop {
         let error = simdutf8::compat::from_utf8(rest).err();
         let (valid, after) = rest.split_at(error.map_or(rest.len(), |error| error.valid_up_to()));
@@ -235,13 +195,14 @@ fn damaged_utf8(body: &[u8], evidence: &Evidence) -> Option<Charset> {
                 .filter(|decoded| decoded.errors == 0)
                 .map(|_| Charset::CESU_8);
         }
+        lost_a0 += usize::from(starts_with_lost_a0(after));
         (errors, rest) = (errors + 1, &after[length..]);
         if errors > 12 + sequences {
             return None;
         }
     }
-    (sequences >= 8
-        && sequences >= 4 * errors
+    (sequences >= Structure::LeastUtf8.count()
+        && sequences >= Structure::Mostly.count() * (errors - lost_a0) + lost_a0
         && !may_be_chance(body, evidence)
         && !is_mainly_legacy(body, evidence))
     .then_some(Charset::UTF_8)

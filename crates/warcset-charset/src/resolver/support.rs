@@ -1,6 +1,6 @@
 //! Which encodings the resolver can find by itself.
 
-use super::structure::RECOGNISED;
+use super::{structure::RECOGNISED, variants::VARIANTS};
 use crate::{Charset, model::LANGUAGES};
 
 /// What it takes for an encoding to be chosen.
@@ -24,13 +24,20 @@ impl Support {
 }
 
 impl Charset {
+    /// Whether its byte structure gives it away: plain ASCII, the forms of Unicode, and the
+    /// seven-bit encodings with shifts.
+    pub fn is_evident(self) -> bool {
+        self == Self::US_ASCII || RECOGNISED.contains(&self)
+    }
+
     /// What it takes for this encoding to be chosen.
     pub fn support(self) -> Support {
         let mut modelled = LANGUAGES.iter().flat_map(|language| &language.encodings);
         if !self.has_decoder() {
             Support::Unsupported
-        } else if RECOGNISED.contains(&self)
-            || matches!(self, Self::US_ASCII | Self::GB18030)
+        } else if self.is_evident()
+            || VARIANTS.contains(&self)
+            || self == Self::GB18030
             || modelled.any(|known| known.0 == self)
         {
             Support::Detected

@@ -1,62 +1,55 @@
-//! What each piece of evidence is worth, from data/weights.tsv. scripts/fit-priors writes that file,
-//! which also says what each weight weighs.
+//! What each piece of evidence is worth, and where each line is drawn. The files in data/weights give
+//! the reasons. scripts/priors/fit-priors writes priors.tsv.
 
 use crate::{
-    data,
+    data::weights,
     model::{Cost, NAT},
 };
-use std::sync::LazyLock;
-use strum::{IntoStaticStr, VariantArray};
 
-#[derive(Clone, Copy, PartialEq, IntoStaticStr, VariantArray)]
-#[strum(serialize_all = "snake_case")]
-pub(super) enum Weight {
-    ChosenLabel,
-    DefaultLabel,
-    StrayLabel,
-    StrayDefaultLabel,
-    Font,
-    Referrer,
-    Site,
-    Locale,
-    AtHome,
-    RarityAtHome,
-    Abroad,
-    DeclaredLanguage,
-    DeclaredEnglish,
-    EnglishContext,
-    OtherLatinContext,
-    OtherScriptContext,
-    NoOwnWord,
-    NonProse,
-    Detector,
-    BeyondDetector,
-    UnknownEncoding,
-    Temperature,
-}
-
-/// A weight, and how many times it applies.
-pub(super) type Term = (Weight, f32);
-
-static VALUES: LazyLock<[f32; Weight::VARIANTS.len()]> = LazyLock::new(|| {
-    std::array::from_fn(|index| {
-        let wanted: &str = Weight::VARIANTS[index].into();
-        let mut rows = data::rows(include_str!("../../data/weights.tsv"));
-        let row = rows.find(|&[name, _]| name == wanted);
-        row.and_then(|[_, value]| value.parse().ok()).expect("every weight in data/")
-    })
-});
-
-impl Weight {
-    /// In nats. Evidence in favour is negative.
-    pub fn value(self) -> f32 {
-        VALUES[self as usize]
+weights! {
+    pub(super) enum Weight in "priors.tsv" {
+        ChosenLabel, DefaultLabel, StrayLabel, StrayDefaultLabel, Font, Referrer, Site, Locale,
+        AtHome, RarityAtHome, Abroad, DeclaredLanguage, DeclaredEnglish, EnglishContext,
+        OtherLatinContext, OtherScriptContext, NoOwnWord, NonProse, Detector, BeyondDetector,
+        UnknownEncoding, Temperature, SiblingLabel, MendedLabel, ValidUtf8,
     }
 }
 
+weights! {
+    pub(super) enum Search in "search.tsv" {
+        Width, Settled, LabelWidth, LabelSettled, OneWord, OneByte, HeaviestWord, OtherLanguage,
+        NoiseAscii, NoiseNonAscii, NoiseWord, DearestByte, Margin, ByteApart, ByteTouching,
+        Unlisted, Utf8, UnlabelledNonProse, ClearLead, NearLead, LettersPerByte, FewLetters,
+        MakesOrdinary, FurtherEvidence, MisreadReferrer, HalfCharacter, HighAscii, HalfWidthWord,
+        ClearlyNotProse, AtSign, TrailingSign, UsualRarity, CommonRarity, StrayByte, Fault, Misfit,
+        GoodWord,
+    }
+}
+
+weights! {
+    pub(super) enum NonProse in "non_prose.tsv" {
+        SignInWord, Word, Change, Stay, Repeat, Next, Joined, Broken, Error, LookAlike,
+    }
+}
+
+weights! {
+    pub(super) enum Structure in "structure.tsv" {
+        ChanceUtf8, HeaviestVote, LegacyLetter, Mostly, AgainstLabel, UaoRarity, UaoInHongKong,
+        UaoInTaiwan, UaoCharacter, RareCharacter, NoCharacter, LeastUtf8,
+    }
+}
+
+weights! {
+    pub(crate) enum Confidence in "confidence.tsv" {
+        Confirmed, Doubt, Sure, BySite, ByStart, TellingBytes, StrayFaults,
+    }
+}
+
+/// A weight, and how many times it applies. Evidence in favour is negative.
+pub(super) type Term = (Weight, f32);
+
 #[inline]
 pub(super) fn cost(terms: impl IntoIterator<Item = Term>) -> Cost {
-    let values = &*VALUES;
-    let nats: f32 = terms.into_iter().map(|(weight, times)| values[weight as usize] * times).sum();
+    let nats: f32 = terms.into_iter().map(|(weight, times)| weight.value() * times).sum();
     (nats * NAT as f32) as Cost
 }

@@ -1,6 +1,7 @@
 //! The crate as its users see it.
 
 mod browser;
+mod confidence;
 mod decoders;
 mod findings;
 mod fonts;
@@ -11,6 +12,8 @@ mod overrides;
 mod properties;
 mod resolver;
 mod texts;
+mod unusual_text;
+mod variants;
 mod wrong_types;
 
 use warcset_charset::{Charset, Resource, Settings, Text, analyze};

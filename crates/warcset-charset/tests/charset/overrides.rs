@@ -23,12 +23,15 @@ fn all_but_the_browsers_answer_follows_an_imposed_encoding() {
 }
 
 #[test]
-fn only_utf8_and_plain_ascii_can_be_spared() {
+fn only_what_its_structure_decides_can_be_spared() {
     let name = |spares, body: &[u8]| imposing("KOI8-R", spares, HTML, body).decision.charset.name();
     assert_eq!([true, false].map(|spares| name(spares, RUSSIAN.as_bytes())), ["UTF-8", "KOI8-R"]);
     assert_eq!([true, false].map(|spares| name(spares, b"plain")), ["US-ASCII", "KOI8-R"]);
     assert_eq!(name(true, b"caf\xE9"), "KOI8-R");
-    assert_eq!(name(true, &encode(JAPANESE, "ISO-2022-JP")), "KOI8-R");
+    assert_eq!(name(true, &encode(JAPANESE, "ISO-2022-JP")), "ISO-2022-JP");
+    assert_eq!(name(true, &utf16le(&format!("\u{FEFF}{RUSSIAN}"))), "UTF-16LE");
+    assert_eq!(name(true, &[RUSSIAN.as_bytes(), b" \xA9 1999"].concat()), "UTF-8");
+    assert_eq!(name(true, &[b"\xEF\xBB\xBF", &*encode(RUSSIAN, "IBM866")].concat()), "KOI8-R");
 }
 
 #[test]

@@ -2,7 +2,7 @@ use crate::{texts::*, *};
 use warcset_charset::{Finding, LinkKind, Referrer, Source, Verdict};
 
 #[track_caller]
-fn assert_reads(content_type: &str, body: &[u8], truth: &str) -> Text {
+pub fn assert_reads(content_type: &str, body: &[u8], truth: &str) -> Text {
     let text = judge(content_type, body);
     let found = text.decision.charset;
     assert!(

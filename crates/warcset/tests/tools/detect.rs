@@ -61,7 +61,7 @@ fn a_file_with_a_type_loses_its_undeclared_wrappers() {
 fn stdin_takes_the_same_hints_in_every_command() {
     let sandbox = Sandbox::new();
     let run = |line: &str| piped(&sandbox, line, b"Prix: 5 \xa4");
-    let hint = "--content-type text/plain;charset=latin1";
+    let hint = "--content-type text/plain;charset=latin2";
     assert_eq!(run(&format!("cat - {hint}")).exits(0).stdout, "Prix: 5 ¤");
     assert_eq!(run(&format!("detect - --json {hint}")).json()[0]["verdict"], "consistent");
     run(&format!("explain - {hint} --url http://a.ru/")).exits(0).prints("Cyrillic mode");
