@@ -156,11 +156,12 @@ def split_flags(flags: list[str]) -> tuple[str | None, list[str], list[str]]:
 def check(arguments: argparse.Namespace, folder: str) -> list[str]:
     """Gives the entries. Bad flags, a bad line and an unwritable output end the job here."""
     scan = [arguments.binary, "scan", "--json", *arguments.shared, *arguments.flags]
-    if arguments.overrides:
-        scan.append(f"--overrides={arguments.overrides}")
+    rules = [f"--overrides={arguments.overrides}"] if arguments.overrides else []
     # Against an empty output, so that no finished input is asked about.
     dry_run = ["--dry-run", f"--inputs-from={arguments.inputs_from}", f"--output={folder}/none"]
-    plan = json.loads(subprocess.check_output([*scan, *dry_run]))
+    plan = json.loads(subprocess.check_output([*scan, *rules, *dry_run]))
+    # An output remembers its rules, so it must not be given those that are the merge's.
+    scan += [] if arguments.merge else rules
     subprocess.check_output([*scan, "--inputs-from=-", f"--output={arguments.output}"], input=b"")
     # A list's own lines keep the signatures that names leave out.
     entries = read_list(arguments.inputs_from)

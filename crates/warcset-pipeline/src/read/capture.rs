@@ -77,6 +77,7 @@ impl Capture {
         let response = Response {
             payload: content.payload.as_deref(),
             as_served: content.as_served.as_deref(),
+            is_cut: content.oddities.contains(&Oddity::PayloadOverLimit),
             head: Head::of_type(content_type.map(|value| value.as_bytes().into())),
             url,
             address: url.and_then(Address::parse),
@@ -278,6 +279,7 @@ impl Capture {
         held.head.describe(&mut resource);
         self.context.describe(&mut resource);
         resource.as_served = held.as_served.as_deref();
+        resource.is_cut = self.has(Oddity::PayloadOverLimit);
         (resource.tld, resource.imposed) = (self.header.tld.as_deref(), held.imposed);
         Some(resource)
     }

@@ -84,3 +84,24 @@ impl Context {
         resource.imposed = self.imposed.map(|charset| Imposed::new(charset, false));
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use warcset_charset::analyze;
+
+    #[test]
+    fn past_the_limit_only_what_no_link_could_decide_is_judged() {
+        let judged = |body: &[u8], content_type: &str| {
+            let mut resource = Resource::new(body);
+            resource.content_type = Some(content_type.as_bytes());
+            let mut text = analyze(&resource, &Default::default()).text.unwrap();
+            Context { is_over_limit: true, ..Context::default() }.withhold_guess(&mut text);
+            text.browser_is_right
+        };
+        let script = "a = 'Добро пожаловать'".as_bytes();
+        assert_eq!(judged(script, "text/javascript"), None);
+        assert_eq!(judged(script, "text/javascript; charset=utf-8"), Some(true));
+        assert_eq!(judged(b"a = 1", "text/javascript"), Some(true));
+    }
+}

@@ -2,13 +2,15 @@
 
 use super::{context::Context, head::Head, role::Role};
 use crate::{Settings, address::Address};
-use warcset_archive::{Content, Record};
+use warcset_archive::{Content, Oddity, Record};
 use warcset_charset::{Analysis, Finding, Resource, analyze};
 
 /// All that a decision is a function of.
 pub(super) struct Response<'a> {
     pub payload: Option<&'a [u8]>,
     pub as_served: Option<&'a [u8]>,
+    /// Whether `payload` is only its start.
+    pub is_cut: bool,
     pub head: Head<'a>,
     pub url: Option<&'a str>,
     pub address: Option<Address>,
@@ -37,6 +39,7 @@ impl<'a> Response<'a> {
         Self {
             payload: content.payload.as_deref(),
             as_served: content.as_served.as_deref(),
+            is_cut: content.oddities.contains(&Oddity::PayloadOverLimit),
             head: head.unwrap_or_else(|| Head::of(record, content.http.as_ref())),
             url,
             address: url.and_then(Address::parse),
@@ -51,7 +54,7 @@ impl<'a> Response<'a> {
         let mut resource = Resource::new(self.payload.unwrap_or_default());
         self.head.describe(&mut resource);
         self.context.describe(&mut resource);
-        resource.as_served = self.as_served;
+        (resource.as_served, resource.is_cut) = (self.as_served, self.is_cut);
         resource.tld = self.address.as_ref().and_then(Address::tld);
         let curated = self.rule.and_then(|rule| self.settings.overrides.imposed_by(rule));
         resource.imposed = curated.or(resource.imposed);

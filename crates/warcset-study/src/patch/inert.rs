@@ -56,6 +56,7 @@ fn constructs(Reading { kind, text }: Reading, has_raw_text: bool) -> HashSet<Co
     }
 }
 
+/// html5ever's tokenizer would take quadratic time on a tag with very many attributes.
 fn markup(text: &str, has_raw_text: bool) -> HashSet<Construct> {
     let mut emitter = DefaultEmitter::default();
     emitter.naively_switch_states(has_raw_text);

@@ -5,5 +5,7 @@ mod inert;
 mod record;
 mod run;
 mod script;
+#[cfg(test)]
+mod tests;
 
 pub use run::{Patch, Summary};

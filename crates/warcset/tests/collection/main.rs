@@ -1,5 +1,6 @@
 //! A collection, as its archivist uses it: `merge`, revisits, overrides and `patch`.
 
+mod limits;
 mod merge;
 mod messages;
 mod overrides;
