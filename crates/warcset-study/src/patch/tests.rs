@@ -9,9 +9,11 @@ use warcset_pipeline::{
 /// The fix of a page of mojibake in UTF-8, whose row has this confidence for its repair.
 fn fix_of(label: &str, repair_confidence: f32) -> Fix {
     let page = "<p>Un cafÃ© crÃ¨me, trÃ¨s chaud, prÃ¨s de l'Ã©cole oÃ¹ les Ã©lÃ¨ves dÃ©jeunent.";
-    let block = format!("HTTP/1.1 200 OK\r\nContent-Type: text/html; charset={label}\r\n\r\n{page}");
+    let block =
+        format!("HTTP/1.1 200 OK\r\nContent-Type: text/html; charset={label}\r\n\r\n{page}");
     let fields = [("WARC-Type", "response"), ("WARC-Target-URI", "http://a.fr/")];
-    let file = writer::member(fields.map(|it| (it.0, Some(it.1.into()))), block.as_bytes()).unwrap();
+    let file =
+        writer::member(fields.map(|it| (it.0, Some(it.1.into()))), block.as_bytes()).unwrap();
     let mut settings = Settings::default();
     settings.charset.repair = true;
     let archive = Archive::open(Arc::new(file)).unwrap();
