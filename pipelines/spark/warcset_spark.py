@@ -85,7 +85,7 @@ class Command:
 
 
 def read_list(path: Path) -> list[str] | None:
-    """Each line once, or None for an index or a table, whose rows mean nothing without its header."""
+    """Each line once, or None for an index or a table, whose rows need its header."""
     with path.open("rb") as file, gzip.open(file) as unzipped:
         source = unzipped if file.peek(2).startswith(b"\x1f\x8b") else file
         data = source.read(1 << 16)
@@ -222,7 +222,9 @@ def main() -> int:
             totals = scan(spark, command, entries, arguments.batch)
             if arguments.merge:
                 words = ["merge", arguments.output, f"--output={arguments.merge}"]
-                command = Command(binary, overrides, [*words, *arguments.shared, *arguments.merge_flags])
+                command = Command(
+                    binary, overrides, [*words, *arguments.shared, *arguments.merge_flags]
+                )
                 totals["merge"] = merge(spark, command, arguments.shards or 1)
     print(json.dumps(totals))
     if arguments.summary:

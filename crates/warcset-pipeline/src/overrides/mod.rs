@@ -4,7 +4,7 @@ mod columns;
 mod periods;
 mod rule;
 
-use crate::{Error, Result, spreadsheet};
+use crate::{Error, Result, member::charset_named, spreadsheet};
 use periods::Periods;
 use rule::{Rule, canonical};
 use serde::{Deserialize, Serialize};
@@ -143,7 +143,9 @@ impl Overrides {
         match charset {
             _ if !imposed.spares_unicode => Some(Ruling::Impose(imposed.charset)),
             _ if is_evident => None,
-            _ if charset == "UTF-8" || charset.starts_with("ISO-2022") => Some(Ruling::MaySpare),
+            _ if charset_named(&row.charset).is_some_and(Charset::is_evident) => {
+                Some(Ruling::MaySpare)
+            }
             _ => Some(Ruling::Impose(imposed.charset)),
         }
     }

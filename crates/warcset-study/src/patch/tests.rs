@@ -30,5 +30,5 @@ fn fix_of(label: &str, repair_confidence: f32) -> Fix {
 fn an_unsure_repair_is_not_made_but_a_false_label_is_still_fixed() {
     assert!(matches!(fix_of("utf-8", 0.96), Fix::Body(_)));
     assert!(matches!(fix_of("utf-8", 0.94), Fix::Unsure));
-    assert!(matches!(fix_of("koi8-r", 0.94), Fix::Header(_)));
+    assert!(matches!(fix_of("latin1", 0.94), Fix::Header(_)));
 }
