@@ -98,9 +98,15 @@ def main() -> None:
     write("JOHAB", python("johab"), product(range(0x84, 0xFA), range(0x31, 0xFF)))
     planes = product([0x8E], range(0xA1, 0xA8), ROW, ROW)
     write("EUC-TW", iconv("EUC-TW"), [*product(ROW, ROW), *planes])
-    write("EUC-JP-MS", iconv("EUC-JP-MS"), [*product([0x8E, *ROW], ROW), *product([0x8F], ROW, ROW)])
+    write(
+        "EUC-JP-MS", iconv("EUC-JP-MS"), [*product([0x8E, *ROW], ROW), *product([0x8F], ROW, ROW)]
+    )
     uao.register_uao()
-    write("Big5-UAO", python("big5-uao"), sorted(code.to_bytes(2) for code in uao.b2u_table if code > 0xFF))
+    write(
+        "Big5-UAO",
+        python("big5-uao"),
+        sorted(code.to_bytes(2) for code in uao.b2u_table if code > 0xFF),
+    )
     write_references()
 
 

@@ -1,4 +1,4 @@
-"""Measure text_language on held-out prose, beside lingua. Run it through scripts/model/measure-language.
+"""Measure text_language on held-out prose, beside lingua. Run it through measure-language.
 
 The arguments are the cache of text, and a command that names the language of each line.
 """

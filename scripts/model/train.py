@@ -1,4 +1,4 @@
-"""Build the language model that the charset crate embeds. Run it through scripts/model/train-model."""
+"""Build the language model that the charset crate embeds. Run it through train-model."""
 
 import hashlib
 import math

@@ -1,6 +1,6 @@
 """Fit the rows of data/weights/priors.tsv that have a `fitted_from`, on the tuning pages.
 
-Run it through scripts/priors/fit-priors. The weights are the likeliest, given the pages and a normal prior
+Run it through fit-priors. The weights are the likeliest, given the pages and a normal prior
 around `fitted_from`: first the priors, in the same nats as the text, and then the calibration,
 which changes no answer. A hypothesis's cost is linear in them, so the pages are weighed only once.
 They also decide which hypotheses live to the end, so run it again after a large change.

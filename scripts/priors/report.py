@@ -1,6 +1,6 @@
 """Print the tables of docs/accuracy.md for the pages that nothing is tuned on.
 
-Run it through `scripts/priors/fit-priors --report`. It lists no misses, lest they be tuned on after all.
+Run it through `fit-priors --report`. It lists no misses, lest they be tuned on after all.
 """
 
 import sys

@@ -1,6 +1,6 @@
 """Write the hard pages as archives, with their labels, for `warcset eval`.
 
-Run it through scripts/priors/held-out-pages. Pages without a label, with a true one and with a false one
+Run it through held-out-pages. Pages without a label, with a true one and with a false one
 each get an archive.
 """
 
