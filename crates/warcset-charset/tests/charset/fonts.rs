@@ -148,6 +148,7 @@ fn a_font_without_a_table_is_flagged_only_where_text_is_in_it() {
     let (text, repaired) = read(HTML, body);
     assert_eq!(repaired, body);
     assert!(text.findings.contains(&Finding::FontEncoding));
+    assert_eq!(text.browser_is_right, Some(false));
     keeps(HTML, "<style>.old { font-family: Eenadu }</style><p>xkcd qwfp zxcv 0x1F");
 }
 

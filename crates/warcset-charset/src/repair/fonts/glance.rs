@@ -2,12 +2,12 @@
 
 use super::{
     document::is_legacy,
-    glyphs::{Escapes, Source},
+    glyphs::{Escapes, Source, backslashed},
     lanes::NOT_A_GLYPH,
     screen::{self, Effort},
     zawgyi,
 };
-use crate::{Charset, Kind, vector::finder};
+use crate::{Charset, Kind, markup, vector::finder};
 use std::ops::Range;
 
 /// A text is looked at in this many places, and in one more for each so many bytes.
@@ -15,7 +15,7 @@ const PLACES: [usize; 2] = [4, 16];
 const BYTES_PER_PLACE: usize = 1 << 14;
 /// At each, text is sought this far and in this many runs, and this many characters are taken.
 const REACH: usize = 2048;
-const RUNS: usize = 6;
+const RUNS: usize = 5;
 const CODES: usize = 64;
 /// No character takes more bytes, but for a rare reference.
 const LONGEST_CODE: usize = 6;
@@ -41,52 +41,55 @@ finder!(
 /// Whether a document is worth searching for a font that it does not name. `whole` is `body` as
 /// `charset` decodes it.
 pub(super) fn has_glyphs(body: &[u8], whole: &[u8], charset: Charset, kind: Kind) -> bool {
-    let is_stored = charset == Charset::WINDOWS_1252 || is_legacy(charset);
-    let bytes = if is_stored { body } else { whole };
+    let is_utf8 = charset != Charset::WINDOWS_1252 && !is_legacy(charset);
+    let bytes = if is_utf8 { whole } else { body };
     let places = PLACES[1].min(PLACES[0] + bytes.len() / BYTES_PER_PLACE);
-    let mut codes = Vec::with_capacity(places * (CODES + RUNS));
-    let mut at = 0;
+    let (is_short, mut at) = (bytes.len() <= SHORT, 0);
+    let mut codes = Vec::with_capacity(places * (CODES + 1));
     for place in 0..places {
-        at = at.max(bytes.len() / places * place);
-        let (limit, wanted) = (bytes.len().min(at + REACH), codes.len() + CODES);
-        for _ in 0..RUNS {
-            let Some(run) = next_run(bytes, at..limit, kind) else { break };
-            let (start, length) = (run.start, run.len());
-            let source = match is_stored {
-                true => Source::Bytes(&bytes[run]),
-                false => Source::Text(bytes[run].utf8_chunks().next().map_or("", |c| c.valid())),
-            };
-            let before = codes.len();
-            let is_glyphs = take(source, kind, wanted, &mut codes);
-            // Zawgyi as references, which the scan's counts do not show.
-            if !is_glyphs && source.bytes().is_ascii() && is_zawgyi(source) {
-                return true;
-            }
-            at = start
-                + if codes.len() < wanted { length } else { length.min(codes.len() - before) };
-            if codes.len() >= wanted {
-                let cut = codes.iter().rev().take(CUT_WORD).position(|&code| code == b' ');
-                codes.truncate(codes.len() - cut.unwrap_or(0));
-                at -= cut.unwrap_or(0).min(at - start);
+        // A page starts with its head and its menus.
+        let halves = 2 * place + usize::from(kind == Kind::Html && !is_short);
+        at = at.max(bytes.len() / (2 * places) * halves);
+        let limit = bytes.len().min(at + REACH);
+        let mut window = Window { codes: [b' '; CODES + 1], length: 0 };
+        for number in 0..RUNS {
+            let Some(run) = next_run(bytes, at..limit, kind, number == 0) else { break };
+            let Some(taken) = window.take(&bytes[run.clone()], is_utf8, kind) else {
+                if is_escaped_zawgyi(&bytes[run]) {
+                    return true;
+                }
                 break;
-            } else if !is_glyphs || at >= limit {
+            };
+            at = run.start + taken;
+            if window.length >= CODES - CUT_WORD || at >= limit {
                 break;
             }
         }
+        codes.extend_from_slice(&window.codes[..window.length]);
     }
-    let effort = if bytes.len() <= SHORT { Effort::Thorough } else { Effort::Glance };
-    !screen::leaders(&codes, effort).is_empty()
+    !screen::leaders(&codes, if is_short { Effort::Thorough } else { Effort::Glance }).is_empty()
 }
 
-/// The next stretch of text that starts within `range`.
-fn next_run(bytes: &[u8], range: Range<usize>, kind: Kind) -> Option<Range<usize>> {
+/// The next stretch of text that starts within `range`. With `may_be_inside`, so may the range.
+fn next_run(
+    bytes: &[u8],
+    range: Range<usize>,
+    kind: Kind,
+    may_be_inside: bool,
+) -> Option<Range<usize>> {
     let near = &bytes[range.clone()];
+    let is_inside = || match memchr::memchr2(b'<', b'>', near).map(|at| &near[at..]) {
+        Some([b'>', ..] | [b'<', b'/', b's', b'c', ..] | [b'<', b'/', b's', b't', b'y', ..]) => {
+            false
+        }
+        Some(rest) => near.len() - rest.len() >= CUT_WORD,
+        None => true,
+    };
     let start = match kind {
-        // A long paragraph has no tag within reach.
-        Kind::Html if memchr::memchr(b'>', near).is_some() => find_text(near)? + 1,
+        Kind::Html if !(may_be_inside && is_inside()) => find_text(near)? + 1,
         _ => {
             let space = find_space(near)?;
-            let is_before_word = |byte: &u8| *byte <= b' ' || *byte == b'"';
+            let is_before_word = |byte: &u8| *byte <= b' ' || b"\">".contains(byte);
             near[..space].iter().rposition(is_before_word).map_or(space + 2, |at| at + 1)
         }
     } + range.start;
@@ -95,30 +98,61 @@ fn next_run(bytes: &[u8], range: Range<usize>, kind: Kind) -> Option<Range<usize
     Some(start..start + end.unwrap_or(rest.len()))
 }
 
-fn is_zawgyi(source: Source) -> bool {
+/// Zawgyi as references or escapes, which the scan's counts do not show.
+fn is_escaped_zawgyi(run: &[u8]) -> bool {
     let escapes = Escapes { references: true, backslashes: true, doubled_quotes: false };
-    let text = String::from_iter(source.characters(escapes));
-    // The sample's end is no end of a word.
-    zawgyi::telltales(&text).any(|(_, next)| zawgyi::is_myanmar(next))
+    let text = || String::from_iter(Source::Bytes(run).characters(escapes));
+    // The run's end is no end of a word.
+    run.is_ascii() && zawgyi::telltales(&text()).any(|(_, next)| zawgyi::is_myanmar(next))
 }
 
-/// Appends codes until there are as many as are `wanted`. False at a letter that is no glyph code.
-fn take(source: Source, kind: Kind, wanted: usize, codes: &mut Vec<u8>) -> bool {
-    let escapes = Escapes {
-        references: matches!(kind, Kind::Html | Kind::Xml),
-        backslashes: matches!(kind, Kind::Json | Kind::Js),
-        doubled_quotes: false,
-    };
-    let mut last = b' ';
-    codes.push(last);
-    for code in source.characters(escapes).map(screen::code) {
-        if code == NOT_A_GLYPH || codes.len() >= wanted {
-            return code != NOT_A_GLYPH;
+/// The codes of one place, with single spaces between words and one at the end.
+struct Window {
+    codes: [u8; CODES + 1],
+    length: usize,
+}
+
+impl Window {
+    /// Takes as much of a run as there is room for, and gives that many bytes. `None` at a character
+    /// that is no glyph code.
+    fn take(&mut self, run: &[u8], is_utf8: bool, kind: Kind) -> Option<usize> {
+        let (mut at, mut length, mut last) = (0, self.length, b' ');
+        while length < CODES
+            && let Some(&byte) = run.get(at)
+        {
+            let (code, size) = match byte {
+                b'&' | b'\\' | 0x80.. => special_code(&run[at..], is_utf8, kind)?,
+                _ => (byte.max(b' '), 1),
+            };
+            // Always stored and only sometimes counted, as a branch would be mispredicted.
+            self.codes[length] = code;
+            length += usize::from((code != b' ') | (last != b' '));
+            (at, last) = (at + size, code);
         }
-        if code != b' ' || last != b' ' {
-            codes.push(code);
+        if at < run.len() {
+            let last_codes = self.codes[self.length..length].iter().rev().take(CUT_WORD);
+            let cut = last_codes.copied().position(|code| code == b' ').unwrap_or(0);
+            (length, at) = (length - cut, at - cut);
         }
-        last = code;
+        self.codes[length] = b' ';
+        self.length = length + 1;
+        Some(at)
     }
-    true
+}
+
+/// The code of the escape or non-ASCII character that `bytes` start with, and its length.
+#[cold]
+fn special_code(bytes: &[u8], is_utf8: bool, kind: Kind) -> Option<(u8, usize)> {
+    let (character, length) = match (bytes[0], kind) {
+        (b'&', Kind::Html | Kind::Xml) => markup::reference(bytes),
+        (b'\\', Kind::Json | Kind::Js) => backslashed(bytes),
+        (0x80.., _) if is_utf8 => {
+            let first = bytes[..bytes.len().min(4)].utf8_chunks().next()?.valid().chars().next();
+            // The run may start or end inside a character.
+            Some(first.map_or((' ', 1), |character| (character, character.len_utf8())))
+        }
+        _ => None,
+    }
+    .unwrap_or((bytes[0].into(), 1));
+    Some((screen::code(character), length)).filter(|&(code, _)| code != NOT_A_GLYPH)
 }

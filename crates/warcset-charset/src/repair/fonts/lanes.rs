@@ -153,7 +153,7 @@ impl Pairs {
         let ((_, _, first), (character, _, second)) = (self.codes[before], self.codes[code]);
         in_units(match character {
             _ if second > 0 || character == ' ' => self.costs[first][second],
-            _ if code == usize::from(NOT_A_GLYPH) || character.is_alphabetic() => {
+            _ if code == usize::from(NOT_A_GLYPH) || character >= 'À' => {
                 2 * Weight::UnknownGlyph.cost()
             }
             _ => self.costs[first][0] + sign_cost(character) + NAT,

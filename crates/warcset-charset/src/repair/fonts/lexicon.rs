@@ -22,18 +22,19 @@ pub(super) struct Stem {
 
 impl Stem {
     pub fn of(word: &str, faults: u32) -> Self {
-        let is_letter =
-            |character: &char| character.is_alphabetic() || is_combining_mark(*character);
         let seen = word.chars().filter(|character| !matches!(character, '\u{200B}'..='\u{200D}'));
         let mut rest = seen.skip_while(|character| !is_letter(character)).peekable();
         let (mut hash, mut length, mut is_ascii) = (0u64, 0, true);
-        // The hash before a last vowel sign, which is where old and regional spellings differ.
-        let mut bare = None;
+        // The last letter, and the hash before it.
+        let mut last = None;
         while length < LONGEST
             && let Some(letter) = rest.next_if(is_letter)
         {
-            bare = Some(hash).filter(|_| is_combining_mark(letter));
-            let folded = letter.to_lowercase().next().unwrap_or(letter);
+            last = Some((hash, letter));
+            let folded = match letter {
+                '\u{900}'..'\u{1E00}' => letter,
+                _ => letter.to_lowercase().next().unwrap_or(letter),
+            };
             hash = (hash ^ u64::from(folded)).wrapping_mul(0x9E37_79B9_7F4A_7C15);
             hash ^= hash >> 32;
             (length, is_ascii) = (length + 1, is_ascii && letter.is_ascii());
@@ -46,9 +47,10 @@ impl Stem {
             _ if faults > 0 => -Weight::FaultyWord.cost(),
             _ if is_cut => -Weight::UnknownWord.cost(),
             _ if length < 3 || is_ascii => 0,
-            _ if !is_known(hash) => match bare {
+            // Old and regional spellings differ most in a last vowel sign.
+            _ if !is_known(hash) => match last.filter(|last| is_combining_mark(last.1)) {
                 Some(_) if length == 3 => 0,
-                Some(bare) if is_known(bare) => Weight::StemOfThree.cost(),
+                Some((bare, _)) if is_known(bare) => Weight::StemOfThree.cost(),
                 _ => -Weight::UnknownWord.cost(),
             },
             3 => Weight::StemOfThree.cost(),
@@ -56,6 +58,18 @@ impl Stem {
             _ => Weight::StemOfFive.cost(),
         };
         Self { hash, evidence }
+    }
+}
+
+/// A letter or mark of the scripts that have fonts. `char::is_alphabetic` would take ten times as long
+/// as all the rest.
+fn is_letter(character: &char) -> bool {
+    match *character {
+        // The scripts' own stops and digits.
+        '\u{900}'..'\u{E00}' => !matches!(*character as u32 % 0x80, 0x64..=0x6F),
+        '×' | '÷' | '\u{559}'..='\u{55F}' | '։' | '֊' | '၀'..='။' | '។'..='៩' => false,
+        'A'..='Z' | 'a'..='z' | 'À'..'\u{2B0}' | '\u{300}'..'\u{2000}' => true,
+        _ => false,
     }
 }
 

@@ -21,6 +21,8 @@ const SAMPLE: [usize; 2] = [48, 112];
 const STEM_GLYPHS: usize = 20;
 /// How many samples a glance converts in all, and at one place.
 const GLANCE: (usize, usize) = (8, 2);
+/// The words of each sample that it converts.
+const GLANCE_WORDS: usize = 10;
 /// An encoding that fails is not tried for this many codes, then twice as many, up to a limit.
 const PAUSES: [usize; 2] = [64, 4096];
 
@@ -147,7 +149,8 @@ fn has_real_words(codes: &[u8], at: usize, layout: &Layout, effort: Effort) -> b
     let earlier = codes[start..middle].rsplit(is_space);
     let (mut evidence, mut seen) = (0, Vec::new());
     let (mut glyphs, mut text) = (String::new(), String::new());
-    for word in later.chain(earlier).filter(|word| word.len() > 2) {
+    let most = if effort == Effort::Glance { GLANCE_WORDS } else { usize::MAX };
+    for word in later.chain(earlier).filter(|word| word.len() > 2).take(most) {
         glyphs.clear();
         text.clear();
         glyphs.extend(word.iter().take(STEM_GLYPHS).copied().map(char::from));
