@@ -4,7 +4,6 @@ use strum::{EnumMessage, IntoStaticStr, VariantArray};
 
 /// A stretch of a file that was lost or is suspect.
 #[derive(Clone, Debug, PartialEq)]
-#[non_exhaustive]
 pub struct Damage {
     /// What is wrong.
     pub kind: DamageKind,
@@ -35,7 +34,6 @@ impl Damage {
 /// The kinds of [`Damage`].
 #[derive(Clone, Copy, Debug, PartialEq, Eq, EnumMessage, IntoStaticStr, VariantArray)]
 #[strum(serialize_all = "snake_case")]
-#[non_exhaustive]
 pub enum DamageKind {
     /// The file ends inside a member or a record. What there is of the record is kept.
     Truncated,
@@ -58,7 +56,6 @@ pub enum DamageKind {
 /// Something unusual about one record, which the reader coped with.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, EnumMessage, IntoStaticStr, VariantArray)]
 #[strum(serialize_all = "snake_case")]
-#[non_exhaustive]
 pub enum Oddity {
     /// Damage touched this record, so its payload may be cut or garbled. `problems` has the cause.
     RecordDamaged,

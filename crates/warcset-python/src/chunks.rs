@@ -1,10 +1,12 @@
 //! The captures of several inputs, in order and in bounded chunks. Nothing here touches Python.
 
 use std::{io, sync::Arc, vec};
-use warcset_pipeline::{
-    Error, Input, Settings,
+use warcset_captures::{
+    Settings,
     read::{Capture, Captures, Keep, Mapped, map_in_order},
 };
+use warcset_jobs::inputs::Input;
+use warcset_store::Error;
 use warcset_tables::{RecordRow, Row};
 
 /// DuckDB's vector size.
@@ -63,7 +65,7 @@ impl Chunks {
         let (settings, keep) = (self.settings.clone(), self.keep);
         let captures = Captures::new(&input.open(&settings)?, &input.name, &settings, keep);
         let entry = move |capture| Entry::new(capture, &settings, keep);
-        Ok(Box::new(map_in_order(captures.resolved_in_order(), entry)))
+        Ok(Box::new(map_in_order(captures.in_context_in_order(), entry)))
     }
 
     fn next_item(&mut self) -> Option<Result<Mapped<Box<Entry>>, Error>> {

@@ -10,7 +10,7 @@ use serde::Serialize;
 use serde_json::Value;
 use std::io;
 use warcset::printable;
-use warcset_pipeline::Error;
+use warcset_store::Error;
 
 pub fn to_python(py: Python, value: &impl Serialize) -> PyResult<Py<PyAny>> {
     object(py, serde_json::to_value(value).map_err(io::Error::other)?)

@@ -39,5 +39,5 @@ mod _native {
     };
 
     #[pymodule_export]
-    const VERSION: &str = warcset_pipeline::VERSION;
+    const VERSION: &str = warcset_captures::VERSION;
 }

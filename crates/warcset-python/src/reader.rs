@@ -9,7 +9,7 @@ use crate::{
 };
 use pyo3::{IntoPyObjectExt, prelude::*, types::PyBytes};
 use std::{ffi::OsString, sync::Arc};
-use warcset_pipeline::read::Keep;
+use warcset_captures::read::Keep;
 
 /// Gives pairs: a [`Batch`] or a list of (columns, payload, text), and the trouble after it.
 #[pyclass]

@@ -11,7 +11,7 @@ use std::{
     time::Duration,
 };
 use warcset::{ScanArgs, printable};
-use warcset_pipeline::Observer;
+use warcset_jobs::inputs::Observer;
 
 /// Ample for a scan to commit the inputs that are done. One that waits for a server stops later.
 const TIME_TO_STOP: Duration = Duration::from_secs(3);

@@ -8,8 +8,8 @@ use pyo3::{
 };
 use std::borrow::Cow;
 use warcset_archive::{Content, Oddity};
+use warcset_captures::{Settings, read::Capture};
 use warcset_charset::{Charset, Imposed, Resource, analyze, repair_text};
-use warcset_pipeline::{Settings, read::Capture};
 
 /// Gives the columns of `records`.
 #[pyfunction]

@@ -1,38 +1,32 @@
 //! The tables that warcset writes, as Rust rows, as Arrow and as Parquet. Each column is defined
 //! once, as a field with a doc comment; its Arrow type and its documentation derive from that.
 
-mod batch;
-mod buffer;
-mod cell;
 mod checksum;
-mod encoder;
-mod layout;
-mod pages;
-mod reader;
-mod row;
-mod selection;
-mod source;
+mod counter;
+mod read;
+mod schema;
 mod stats;
 mod tables;
-mod writer;
+mod write;
 
 pub use arrow_array::RecordBatch;
 pub use arrow_schema::SchemaRef;
-pub use batch::{record_batch, schema};
-pub use cell::{Candidate, Cell, Text, Timestamp};
-pub use layout::Layout;
-pub use reader::{Footer, Reader};
-pub use row::{Column, Row};
-pub use selection::Selection;
+pub use counter::Counter;
+pub use read::reader::{Footer, Reader};
+pub use read::selection::Selection;
+pub use schema::batch::{record_batch, schema};
+pub use schema::cell::{Candidate, Cell, Text, Timestamp};
+pub use schema::row::{Column, Row};
 pub use stats::Stats;
 pub use tables::{InputRow, ProblemRow, RecordRow, StatsRow, TextRow};
-pub use writer::Writer;
+pub use write::layout::Layout;
+pub use write::writer::Writer;
 
 #[doc(hidden)]
 pub use {
     arrow_array::ArrayRef,
-    buffer::{Buffer, Buffers},
-    cell::fill,
+    schema::buffer::{Buffer, Buffers},
+    schema::cell::fill,
 };
 
 /// In `inputs` and in every file's footer. Columns are only ever added, so any version's tables

@@ -49,8 +49,7 @@ fn every_type_round_trips_across_batches() {
 fn a_missing_column_is_null_and_an_extra_one_is_passed_over() {
     let other = Other { novel: None, url: row(1).url };
     assert_eq!(read::<Other>(write(&[row(1)])), std::slice::from_ref(&other));
-    let mut expected = RecordRow::default();
-    expected.url = row(1).url;
+    let expected = RecordRow { url: row(1).url, ..Default::default() };
     assert_eq!(read::<RecordRow>(write(&[Other { novel: Some(1), ..other }])), [expected]);
 }
 

@@ -74,11 +74,10 @@ proptest! {
 
 #[test]
 fn large_texts_round_trip_and_threads_change_no_byte() {
-    let text = |index: usize| {
-        let mut row = TextRow::default();
-        row.warc_record_index = index as i64;
-        row.text = format!("é{index} ").repeat([0, 3, 400_000, 20_000][index % 4]).into();
-        row
+    let text = |index: usize| TextRow {
+        warc_record_index: index as i64,
+        text: format!("é{index} ").repeat([0, 3, 400_000, 20_000][index % 4]).into(),
+        ..Default::default()
     };
     let rows: Vec<_> = (0..26).map(text).collect();
     let alone = bytes(&rows, Layout::Scan, 24);
@@ -89,11 +88,10 @@ fn large_texts_round_trip_and_threads_change_no_byte() {
 
 #[test]
 fn one_site_is_found_in_its_own_row_groups() {
-    let row = |index: i64| {
-        let mut row = RecordRow::default();
-        row.url_host_registered_domain = (index >= 10).then(|| format!("{}.org", index / 5).into());
-        row.warc_record_index = index;
-        row
+    let row = |index: i64| RecordRow {
+        url_host_registered_domain: (index >= 10).then(|| format!("{}.org", index / 5).into()),
+        warc_record_index: index,
+        ..Default::default()
     };
     let footer = footer(&bytes(&Vec::from_iter((0..50).map(row)), Layout::BySite, 10));
     let near = |domain| {

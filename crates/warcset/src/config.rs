@@ -15,7 +15,7 @@ use std::{
     path::{Path, PathBuf},
 };
 use toml::{Table, Value};
-use warcset_pipeline::Error;
+use warcset_store::Error;
 
 const INPUT_KEYS: [&str; 2] = ["inputs", "inputs-from"];
 

@@ -6,7 +6,11 @@ use crate::{
 };
 use anyhow::{Result, bail};
 use std::ffi::OsString;
-use warcset_pipeline::{Inputs, Observer, ScanReport, Settings};
+use warcset_captures::Settings;
+use warcset_jobs::{
+    inputs::{Inputs, Observer},
+    scan::ScanReport,
+};
 
 /// A parsed `warcset scan`.
 pub struct ScanArgs(Scan);
@@ -43,12 +47,12 @@ impl ScanArgs {
     }
 
     /// Finds the inputs.
-    pub fn inputs(&self) -> warcset_pipeline::Result<Inputs> {
+    pub fn inputs(&self) -> warcset_store::Result<Inputs> {
         self.0.inputs.find()
     }
 
     /// Scans, on the current rayon pool.
-    pub fn scan(&self, observer: &dyn Observer) -> warcset_pipeline::Result<ScanReport> {
+    pub fn scan(&self, observer: &dyn Observer) -> warcset_store::Result<ScanReport> {
         self.0.scan(observer)
     }
 }

@@ -2,7 +2,7 @@
 
 use crate::terminal;
 use std::io;
-use warcset_pipeline::Error;
+use warcset_store::Error;
 
 #[derive(Clone, Copy, PartialEq)]
 pub enum Exit {

@@ -1,5 +1,5 @@
 //! The command line: arguments, progress and messages. It is a library so that the Python package
-//! can have the command inside; other programs should use `warcset-pipeline`.
+//! can have the command inside; other programs should use `warcset-jobs`.
 
 mod commands;
 mod config;

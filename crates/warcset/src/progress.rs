@@ -6,7 +6,7 @@ use std::{
     sync::atomic::{AtomicU64, Ordering},
     time::Duration,
 };
-use warcset_pipeline::{Observer, Outcome};
+use warcset_jobs::inputs::{Observer, Outcome};
 
 const TEMPLATE: &str = "{wide_bar} {bytes}/{total_bytes}  {bytes_per_sec}  ETA {eta}";
 const SECONDS_BETWEEN_LOG_LINES: u64 = 60;

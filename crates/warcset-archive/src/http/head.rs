@@ -10,7 +10,6 @@ use crate::{
 
 /// The status and fields of an HTTP message.
 #[derive(Clone, Debug)]
-#[non_exhaustive]
 pub struct HttpHead {
     /// A response's status, if it has a readable one.
     pub status: Option<u16>,

@@ -13,10 +13,8 @@ const OPEN_SEGMENTED: usize = 64;
 
 /// What a reader reports, in file order.
 #[derive(Debug)]
-#[non_exhaustive]
 pub enum Event<T> {
     /// A record. A segmented one is reported, whole, when its last segment has been read.
-    #[non_exhaustive]
     Record {
         /// Its position among all records read, from 0.
         index: u64,

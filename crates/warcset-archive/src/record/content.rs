@@ -16,7 +16,6 @@ use std::borrow::Cow;
 
 /// What a record's block holds.
 #[derive(Clone, Debug)]
-#[non_exhaustive]
 pub struct Content<'a> {
     /// The head of a request, response or revisit, if the block has one.
     pub http: Option<HttpHead>,

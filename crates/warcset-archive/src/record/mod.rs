@@ -14,7 +14,6 @@ use std::borrow::Cow;
 
 /// The bytes of a file that hold one record and no other.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-#[non_exhaustive]
 pub struct Span {
     /// Where they start.
     pub offset: u64,
@@ -25,7 +24,6 @@ pub struct Span {
 /// A record's `WARC-Type`. An ARC document is a `Response`, and its file description a `Warcinfo`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, strum::IntoStaticStr)]
 #[strum(serialize_all = "lowercase")]
-#[non_exhaustive]
 #[allow(missing_docs)]
 pub enum RecordKind {
     Warcinfo,

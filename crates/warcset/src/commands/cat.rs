@@ -9,8 +9,8 @@ use anyhow::{Context, Result, bail};
 use clap::Args;
 use std::io::{self, IsTerminal, Write};
 use warcset_archive::{Oddity, Record, RecordKind};
+use warcset_captures::read::Capture;
 use warcset_charset::{Charset, Source, Text};
-use warcset_pipeline::read::Capture;
 
 /// Print the text of one record, or of a plain file, as UTF-8
 #[derive(Args)]

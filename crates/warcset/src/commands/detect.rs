@@ -13,8 +13,8 @@ use std::{
     io,
     path::{Path, PathBuf},
 };
-use warcset_pipeline::{Error, Settings, is_archive_name};
-use warcset_study::PlainFile;
+use warcset_captures::{Settings, read::PlainFile};
+use warcset_store::{Error, is_archive_name};
 use warcset_tables::{Candidate, RecordRow, Text};
 
 /// Print the encoding of plain files, and how sure it is

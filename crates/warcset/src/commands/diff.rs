@@ -12,8 +12,8 @@ use std::{
     ffi::OsString,
     io::{self, Write},
 };
-use warcset_pipeline::Output;
-use warcset_study::diff::{self, Transition};
+use warcset_jobs::diff::{self, Transition};
+use warcset_store::Output;
 
 const MOST_LISTED: usize = 10;
 

@@ -15,8 +15,8 @@ use std::{
     num::NonZeroU32,
     path::PathBuf,
 };
-use warcset_pipeline::Error;
-use warcset_study::eval::{self, Baseline, Detector, Evaluation, Group, Truth};
+use warcset_jobs::eval::{self, Baseline, Detector, Evaluation, Group, Truth};
+use warcset_store::Error;
 
 const MOST_CONFUSIONS: usize = 3;
 

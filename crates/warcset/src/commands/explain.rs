@@ -12,8 +12,9 @@ use std::{
     io::{self, Write},
 };
 use warcset_archive::Oddity;
+use warcset_captures::flag_meaning;
 use warcset_charset::Text;
-use warcset_study::explain::{Explanation, Repair, flag_meaning};
+use warcset_jobs::explain::{Explanation, Repair};
 
 /// A screenful. `--json` has all the spans, whole.
 const MOST_SPANS: usize = 20;

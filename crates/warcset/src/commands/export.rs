@@ -16,9 +16,10 @@ use std::{
     ops::RangeInclusive,
     path::{Path, PathBuf},
 };
+use warcset_captures::read::Role;
 use warcset_charset::Kind;
-use warcset_pipeline::{Error, read::Role};
-use warcset_study::export::{self, Format, Summary};
+use warcset_jobs::export::{self, Format, Summary};
+use warcset_store::Error;
 
 const FILTERS: &str = "Filters";
 const KINDS: &[Kind] = &[Kind::Html, Kind::Xml, Kind::Css, Kind::Js, Kind::Json, Kind::Text];

@@ -16,7 +16,12 @@ use std::{
     path::PathBuf,
     time::Instant,
 };
-use warcset_pipeline::{Loss, Memory, MergeSummary, Moved, Output, Overrides, Shard};
+use warcset_captures::Overrides;
+use warcset_jobs::{
+    inputs::Memory,
+    merge::{Loss, MergeSummary, Moved, Shard},
+};
+use warcset_store::Output;
 
 /// Resolve the outputs of scans as one collection, and write it in a few large files
 #[derive(Args)]
@@ -46,7 +51,7 @@ pub struct Merge {
     #[arg(long)]
     force: bool,
     /// Sort this many mebibytes in memory, and the rest on disk
-    #[arg(long, value_name = "MIB", default_value_t = warcset_pipeline::Merge::default().memory >> 20)]
+    #[arg(long, value_name = "MIB", default_value_t = warcset_jobs::merge::Merge::default().memory >> 20)]
     sort_memory: usize,
     #[command(flatten)]
     threads: ThreadsArg,
@@ -76,13 +81,13 @@ impl Merge {
         let scans = self.tables.iter().map(|name| Output::existing(self.remote.location(name)?));
         let scans: Vec<Output> = scans.collect::<Result<_, _>>()?;
         let mut target = Output::new(self.remote.location(&self.output)?)?;
-        let mut merge = warcset_pipeline::Merge::default();
+        let mut merge = warcset_jobs::merge::Merge::default();
         let with_flags = |mut memory: Memory| -> Result<Memory> {
             memory.base = self.remote.base(self.base.as_ref(), memory.base)?;
             memory.settings.overrides = self.overrides.clone().unwrap_or(memory.settings.overrides);
             Ok(memory)
         };
-        let in_force = with_flags(target.recall()?)?;
+        let in_force = with_flags(Memory::recall(&target)?)?;
         let kept_settings = kept::flags(&in_force, &with_flags(Memory::default())?);
         (merge.base, merge.overrides) = (in_force.base, in_force.settings.overrides);
         (merge.has_no_rules_on_purpose, merge.drop) = (self.overrides.is_some(), self.drop);

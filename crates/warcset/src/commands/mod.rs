@@ -21,8 +21,7 @@ pub use scan::Scan;
 use crate::{Exit, progress::Progress, terminal};
 use anyhow::Result;
 use clap::{Parser, Subcommand};
-use warcset_pipeline::Input;
-use warcset_study::Trouble;
+use warcset_jobs::inputs::{Input, Trouble};
 
 /// Decides the character encoding of every capture in web archives, and writes Parquet
 #[derive(Parser)]

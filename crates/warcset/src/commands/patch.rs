@@ -10,8 +10,8 @@ use anyhow::Result;
 use clap::Args;
 use indicatif::HumanCount;
 use std::{ffi::OsString, io::Write, path::PathBuf};
-use warcset_pipeline::{Collection, Output};
-use warcset_study::patch;
+use warcset_jobs::{find::Collection, patch};
+use warcset_store::Output;
 
 /// Write a small WARC that makes a collection replay readably
 #[derive(Args)]

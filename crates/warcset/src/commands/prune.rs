@@ -11,7 +11,7 @@ use std::{
     ffi::OsString,
     io::{self, Write},
 };
-use warcset_pipeline::{Error, Output};
+use warcset_store::{Error, Output};
 
 /// List the inputs that have vanished, and with --yes remove their tables
 #[derive(Args)]
@@ -45,7 +45,8 @@ impl Prune {
             self.folder.iter().map(|it| self.remote.location(it)).collect::<Result<_, _>>()?;
         let (base, is_by_name) =
             (self.remote.base(self.base.as_ref(), None)?, !self.input.is_empty());
-        let found = warcset_pipeline::Prune { base, folders, inputs: self.input }.find(&output)?;
+        let found =
+            warcset_jobs::scan::Prune { base, folders, inputs: self.input }.find(&output)?;
         let mut stdout = io::stdout().lock();
         for (folder, names) in &found.away {
             terminal::warn(format_args!(

@@ -5,8 +5,9 @@ use anyhow::Result;
 use clap::Args;
 use std::io::{self, Write};
 use warcset_archive::Oddity;
+use warcset_captures::SCOPE_FLAGS;
 use warcset_charset::{Charset, Finding, LocaleTable};
-use warcset_pipeline::{SCOPE_FLAGS, problem_kinds};
+use warcset_jobs::scan::problem_kinds;
 use warcset_tables::{Column, InputRow, ProblemRow, RecordRow, Row, StatsRow, TextRow};
 
 /// List the encodings that are decoded, and whether each is detected or must be declared

@@ -13,8 +13,8 @@ use std::{
     io::{self, Write},
     path::PathBuf,
 };
-use warcset_pipeline::Output;
-use warcset_study::report;
+use warcset_jobs::report;
+use warcset_store::Output;
 
 /// Draw the tables of a scan or a merge as one self-contained HTML page
 #[derive(Args)]

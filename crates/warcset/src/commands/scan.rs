@@ -15,9 +15,12 @@ use std::{
     ffi::OsString,
     io::{self, Write},
 };
-use warcset_pipeline::{
-    Inputs, Memory, Observer, Output, Plan, Redo, ScanReport, Settings, TextForm, scan,
+use warcset_captures::{Settings, TextForm};
+use warcset_jobs::{
+    inputs::{Inputs, Memory, Observer},
+    scan::{Plan, Redo, ScanReport, scan},
 };
+use warcset_store::Output;
 
 const MOST_LISTED: usize = 12;
 
@@ -100,11 +103,8 @@ impl Scan {
     }
 
     /// The inputs and the settings, and those flags among them that the folder has kept.
-    fn request(
-        &self,
-        output: &Output,
-    ) -> warcset_pipeline::Result<(Inputs, Settings, Vec<String>)> {
-        let Memory { base, settings } = output.recall()?;
+    fn request(&self, output: &Output) -> warcset_store::Result<(Inputs, Settings, Vec<String>)> {
+        let Memory { base, settings } = Memory::recall(output)?;
         let in_force =
             Memory { base: self.inputs.base(base)?, settings: self.settings_over(settings) };
         let kept = kept::flags(
@@ -115,7 +115,7 @@ impl Scan {
     }
 
     /// Scans, on the current rayon pool.
-    pub fn scan(&self, observer: &dyn Observer) -> warcset_pipeline::Result<ScanReport> {
+    pub fn scan(&self, observer: &dyn Observer) -> warcset_store::Result<ScanReport> {
         let output = self.inputs.location(&self.output)?;
         let (inputs, settings, kept) = self.request(&Output::new(output.clone())?)?;
         let mut report = scan(inputs, output, &settings, self.redo(), observer)?;

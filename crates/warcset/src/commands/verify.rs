@@ -9,7 +9,7 @@ use anyhow::Result;
 use clap::Args;
 use indicatif::HumanBytes;
 use std::{ffi::OsString, io::Write, path::PathBuf};
-use warcset_pipeline::Output;
+use warcset_store::Output;
 
 /// Check every byte of the tables against its checksum, and that none is missing
 #[derive(Args)]

@@ -9,7 +9,8 @@ use std::{
     sync::OnceLock,
     time::Duration,
 };
-use warcset_pipeline::{Error, Inputs, Location, Logins, Result, Storage, StorageOptions};
+use warcset_jobs::inputs::Inputs;
+use warcset_store::{Error, Location, Logins, Result, Storage, StorageOptions};
 
 const REMOTE: &str = "HTTP and S3";
 

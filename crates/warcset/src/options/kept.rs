@@ -3,7 +3,7 @@
 use crate::terminal;
 use serde_json::Value;
 use std::io::{self, Write};
-use warcset_pipeline::Memory;
+use warcset_jobs::inputs::Memory;
 
 /// The flags by which what is `in_force` differs from what was `given`.
 pub fn flags(in_force: &Memory, given: &Memory) -> Vec<String> {

@@ -5,11 +5,12 @@ use anyhow::Result;
 use clap::{ArgGroup, Args};
 use std::{ffi::OsString, io, ops::RangeInclusive, path::Path, sync::Arc};
 use warcset_archive::{Archive, FileSource, date::parse_prefix};
-use warcset_pipeline::{
-    Collection, Error, Location, Output, Selector, Settings, is_archive_name, lookup_in,
-    read::Capture,
+use warcset_captures::{
+    Settings,
+    read::{Capture, PlainFile},
 };
-use warcset_study::PlainFile;
+use warcset_jobs::find::{Collection, Selector, lookup_in};
+use warcset_store::{Error, Location, Output, is_archive_name};
 
 /// One record of an archive or a collection, or a plain file.
 #[derive(Args)]

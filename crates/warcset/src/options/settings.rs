@@ -6,8 +6,8 @@ use clap::{
     builder::{PathBufValueParser, PossibleValuesParser, TypedValueParser},
 };
 use std::{num::NonZeroU16, path::PathBuf};
+use warcset_captures::{Overrides, Settings};
 use warcset_charset::{Charset, LocaleTable, Rules, Support};
-use warcset_pipeline::{Overrides, Settings};
 
 /// Turns off a setting that takes a value.
 pub const NONE: &str = "none";

@@ -1,0 +1,115 @@
+//! Rewrites or hides the declarations inside a document.
+
+use std::borrow::Cow;
+use warcset_charset::{Analysis, Source, declarations};
+
+/// The body with spaces in place of its declarations.
+pub fn hide(body: &[u8], analysis: &Analysis) -> Vec<u8> {
+    let mut hidden = body.to_vec();
+    declarations(body, analysis).into_iter().for_each(|(_, range)| hidden[range].fill(b' '));
+    hidden
+}
+
+/// Decoded text whose declarations all say UTF-8.
+pub fn declare_utf8<'a>(text: Cow<'a, str>, analysis: &Analysis) -> Cow<'a, str> {
+    let found = declarations(text.as_bytes(), analysis);
+    if found.is_empty() {
+        return text;
+    }
+    let (mut rewritten, mut done) = (String::with_capacity(text.len()), 0);
+    for (source, range) in found {
+        // A meta in the midst of a broken XML declaration lies in a range that is done.
+        let (Some(before), Some(old)) = (text.get(done..range.start), text.get(range.clone()))
+        else {
+            continue;
+        };
+        let new = match source {
+            Source::CssCharset => r#"@charset "utf-8";"#.into(),
+            Source::XmlDeclaration => with_utf8(old, "encoding").unwrap_or_else(|| old.into()),
+            _ => with_utf8(old, "charset").unwrap_or_else(|| r#"<meta charset="utf-8"/>"#.into()),
+        };
+        rewritten.extend([before, &new]);
+        done = range.end;
+    }
+    (rewritten + &text[done..]).into()
+}
+
+/// The declaration with `utf-8` after each `name=`. `None` if character references hide that.
+fn with_utf8(declaration: &str, name: &str) -> Option<String> {
+    if name == "charset" && declaration.contains('&') {
+        return None;
+    }
+    let (mut rewritten, mut done) = (String::new(), 0);
+    for (at, _) in declaration.to_ascii_lowercase().match_indices(name) {
+        let after = declaration[at + name.len()..].trim_ascii_start().strip_prefix('=');
+        let Some(value) = after.filter(|_| at >= done).map(str::trim_ascii_start) else { continue };
+        let (value, ends): (_, &[char]) = match value.as_bytes().first() {
+            Some(b'"') => (&value[1..], &['"', '>']),
+            Some(b'\'') => (&value[1..], &['\'', '>']),
+            _ => (value, &['"', '\'', ';', '>', ' ', '\t', '\r', '\n']),
+        };
+        let label = &value[..value.find(ends).unwrap_or(value.len())];
+        let start = declaration.len() - value.len();
+        let label_now = if label.eq_ignore_ascii_case("utf-8") { label } else { "utf-8" };
+        rewritten.extend([&declaration[done..start], label_now]);
+        done = start + label.len();
+    }
+    (done > 0).then(|| rewritten + &declaration[done..])
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use warcset_charset::{Resource, Settings, analyze};
+
+    #[track_caller]
+    fn check(content_type: &str, text: &str, expected: &str) {
+        let mut resource = Resource::new(text.as_bytes());
+        resource.content_type = Some(content_type.as_bytes());
+        assert_eq!(declare_utf8(text.into(), &analyze(&resource, &Settings::default())), expected);
+    }
+
+    #[test]
+    fn only_the_label_changes() {
+        check(
+            "text/html",
+            "<title>Ж</title><META CharSet = koi8-r>",
+            "<title>Ж</title><META CharSet = utf-8>",
+        );
+        check(
+            "text/html",
+            "<meta http-equiv=Content-Type content='text/html; charset=win-1251' />",
+            "<meta http-equiv=Content-Type content='text/html; charset=utf-8' />",
+        );
+        check("text/css", "@charset \"gbk\"; a{}", "@charset \"utf-8\"; a{}");
+        check(
+            "text/xml",
+            "<?xml version='1.0' encoding='UTF-16'?><a/>",
+            "<?xml version='1.0' encoding='utf-8'?><a/>",
+        );
+    }
+
+    #[test]
+    fn every_declaration_changes() {
+        for content_type in ["text/html", "application/xhtml+xml"] {
+            check(
+                content_type,
+                "<?xml version='1.0' encoding='gbk'?><meta charset='no such'/><meta charset='big5'/><p><meta charset='gbk'/>",
+                "<?xml version='1.0' encoding='utf-8'?><meta charset='utf-8'/><meta charset='utf-8'/><p><meta charset='utf-8'/>",
+            );
+        }
+        check("text/html", &"<meta charset=gbk>".repeat(40), &"<meta charset=utf-8>".repeat(40));
+        check("text/html", "<meta charset='&#103;bk'>", "<meta charset=\"utf-8\"/>");
+    }
+
+    #[test]
+    fn what_declares_nothing_stays() {
+        for (content_type, text) in [
+            ("text/html", "<meta charset=\"UTF-8\"><!-- <meta charset=gbk> --><p>charset=gbk"),
+            ("text/html", "<textarea><meta charset=gbk></textarea>"),
+            ("text/plain", "<meta charset=gbk>"),
+        ] {
+            check(content_type, text, text);
+        }
+    }
+}

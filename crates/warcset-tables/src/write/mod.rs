@@ -1,0 +1,6 @@
+//! Rows to Parquet.
+
+pub(crate) mod encoder;
+pub(crate) mod layout;
+pub(crate) mod pages;
+pub(crate) mod writer;
