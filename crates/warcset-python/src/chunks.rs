@@ -33,7 +33,7 @@ impl Entry {
     }
 }
 
-pub enum Trouble {
+pub enum Interruption {
     /// A stretch was lost, and reading goes on after it.
     Damage { name: Arc<str>, kind: &'static str, offset: u64, length: u64, message: String },
     /// The rest of an input could not be read.
@@ -44,7 +44,7 @@ pub enum Trouble {
 #[derive(Default)]
 pub struct Chunk {
     pub entries: Vec<Entry>,
-    pub trouble: Option<Trouble>,
+    pub interruption: Option<Interruption>,
 }
 
 type Items = Box<dyn Iterator<Item = Result<Mapped<Box<Entry>>, Error>> + Send>;
@@ -87,7 +87,10 @@ impl Iterator for Chunks {
 
     fn next(&mut self) -> Option<Chunk> {
         let (mut chunk, mut bytes) = (Chunk::default(), 0);
-        while chunk.trouble.is_none() && chunk.entries.len() < CHUNK_ROWS && bytes < CHUNK_BYTES {
+        while chunk.interruption.is_none()
+            && chunk.entries.len() < CHUNK_ROWS
+            && bytes < CHUNK_BYTES
+        {
             match self.next_item() {
                 Some(Ok(Mapped::Capture(entry))) => {
                     bytes += entry.bytes();
@@ -96,10 +99,11 @@ impl Iterator for Chunks {
                 Some(Ok(Mapped::Damage(name, damage))) => {
                     let (kind, offset, length) = (damage.kind.name(), damage.offset, damage.length);
                     let message = damage.message;
-                    chunk.trouble = Some(Trouble::Damage { name, kind, offset, length, message });
+                    chunk.interruption =
+                        Some(Interruption::Damage { name, kind, offset, length, message });
                 }
                 Some(Ok(_)) => {}
-                Some(Err(error)) => chunk.trouble = Some(Trouble::Failure(error)),
+                Some(Err(error)) => chunk.interruption = Some(Interruption::Failure(error)),
                 None if chunk.entries.is_empty() => return None,
                 None => break,
             }

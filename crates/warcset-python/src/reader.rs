@@ -3,7 +3,7 @@
 use crate::{
     arrow::Batch,
     background::{Job, Pool},
-    chunks::{Chunk, Chunks, Entry, Trouble},
+    chunks::{Chunk, Chunks, Entry, Interruption},
     convert,
     scan::parse,
 };
@@ -11,7 +11,7 @@ use pyo3::{IntoPyObjectExt, prelude::*, types::PyBytes};
 use std::{ffi::OsString, sync::Arc};
 use warcset_captures::read::Keep;
 
-/// Gives pairs: a [`Batch`] or a list of (columns, payload, text), and the trouble after it.
+/// Gives pairs: a [`Batch`] or a list of (columns, payload, text), and the interruption after it.
 #[pyclass]
 pub struct Reader {
     /// `None` at the end, so that the threads end too.
@@ -56,7 +56,7 @@ impl Reader {
         let Some((pool, job)) = &self.next else { return Ok(None) };
         let (chunk, chunks) = job.wait(py)?;
         self.next = chunk.is_some().then(|| pull(pool.clone(), chunks));
-        let Some(Chunk { entries, trouble }) = chunk else { return Ok(None) };
+        let Some(Chunk { entries, interruption }) = chunk else { return Ok(None) };
         let captures = match self.is_arrow {
             true => py.detach(|| Batch::new(entries, self.has_text))?.into_py_any(py)?,
             false => {
@@ -64,8 +64,9 @@ impl Reader {
                 captures.collect::<PyResult<Vec<_>>>()?.into_py_any(py)?
             }
         };
-        let trouble = trouble.map(|trouble| describe(py, trouble)).transpose()?;
-        (captures, trouble).into_py_any(py).map(Some)
+        let interruption =
+            interruption.map(|interruption| describe(py, interruption)).transpose()?;
+        (captures, interruption).into_py_any(py).map(Some)
     }
 }
 
@@ -75,11 +76,11 @@ fn capture(py: Python, entry: Entry) -> PyResult<Py<PyAny>> {
 }
 
 /// Damage as a row of `problems`, and a failure as an exception that has not been raised.
-fn describe(py: Python, trouble: Trouble) -> PyResult<Py<PyAny>> {
-    match trouble {
-        Trouble::Damage { name, kind, offset, length, message } => {
+fn describe(py: Python, interruption: Interruption) -> PyResult<Py<PyAny>> {
+    match interruption {
+        Interruption::Damage { name, kind, offset, length, message } => {
             (&*name, kind, message, offset, length).into_py_any(py)
         }
-        Trouble::Failure(error) => convert::error(error).into_value(py).into_py_any(py),
+        Interruption::Failure(error) => convert::error(error).into_value(py).into_py_any(py),
     }
 }

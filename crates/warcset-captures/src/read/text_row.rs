@@ -16,14 +16,12 @@ impl Capture {
 
     /// Its row of `text`, if it has a [`table_text`](Self::table_text).
     pub fn text_row(&self, settings: &Settings) -> Option<TextRow> {
-        let row = TextRow {
+        Some(TextRow {
             text: self.table_text(settings)?.into(),
             warc_filename: self.warc_filename().into(),
             warc_record_index: self.position().index as i64,
             url: self.url().map(|url| url.to_owned().into()),
             fetch_time: self.fetch_time().map(Timestamp),
-            ..Default::default()
-        };
-        Some(row)
+        })
     }
 }

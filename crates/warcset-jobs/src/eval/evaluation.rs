@@ -1,7 +1,7 @@
 //! What an evaluation finds.
 
 use super::score::Detector;
-use crate::inputs::Trouble;
+use crate::inputs::Outcome;
 use serde::{Serialize, Serializer};
 
 /// The name of its JSON in an output folder.
@@ -20,7 +20,7 @@ pub struct Evaluation {
     /// Faults of the labels and predictions, each with its line.
     pub warnings: Vec<String>,
     /// The damaged and failed inputs.
-    pub troubled: Vec<Trouble>,
+    pub troubled: Vec<Outcome>,
 }
 
 fn by_name<S: Serializer>(detectors: &[Detector], serializer: S) -> Result<S::Ok, S::Error> {

@@ -16,7 +16,7 @@ pub use gate::Baseline;
 pub use request::{Eval, Truth};
 pub use score::{Confusion, Detector, Group, Score};
 
-use crate::inputs::{Observer, Trouble, read};
+use crate::inputs::{Observer, Outcome, read};
 use evaluation::SUMMARY;
 use judge::{Judge, Judged};
 use rayon::prelude::*;
@@ -72,7 +72,8 @@ impl Eval {
         warnings.extend(results.notes());
         let (captures, unmatched_labels) = (results.captures, results.unmatched_labels());
         if captures == 0 {
-            if let Some(Trouble { warc_filename, message, .. }) = troubled.into_iter().next() {
+            if let Some(Outcome { warc_filename, message, .. }) = troubled.into_iter().next() {
+                let message = message.unwrap_or_default();
                 let cause = io::Error::other(format!("{message}; nothing to score"));
                 return Err(Error::Read(warc_filename, cause));
             }

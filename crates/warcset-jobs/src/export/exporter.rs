@@ -6,7 +6,7 @@ use super::{
     request::{Export, Summary},
     staged::Staged,
 };
-use crate::inputs::{Input, Observer, Trouble, is_within, read};
+use crate::inputs::{Input, Observer, Outcome, is_within, read};
 use std::{
     io::{self, BufWriter, Write},
     sync::atomic::{AtomicU64, Ordering::Relaxed},
@@ -28,7 +28,7 @@ pub(super) struct Exporter<'a> {
 }
 
 /// What becomes of a capture.
-enum Outcome {
+enum Fate {
     NotText,
     FilteredOut,
     Undecodable,
@@ -53,7 +53,7 @@ impl Exporter<'_> {
         let (mut summary, mut unread) = (Summary::default(), Vec::new());
         for input in self.inputs {
             let (one, _) = self.copy(input, &mut writer, &name)?;
-            let is_unread = |trouble: &Trouble| trouble.is_failure() || one.exported == 0;
+            let is_unread = |trouble: &Outcome| trouble.is_failure() || one.exported == 0;
             unread.extend(one.troubled.iter().any(is_unread).then_some(&*input.name));
             summary.add(one);
         }
@@ -88,10 +88,10 @@ impl Exporter<'_> {
         let mut summary = Summary::default();
         let take = |outcome| {
             match outcome {
-                Outcome::NotText => {}
-                Outcome::FilteredOut => summary.filtered_out += 1,
-                Outcome::Undecodable => summary.undecodable += 1,
-                Outcome::Exported { encoded, is_cut, is_unsure } => {
+                Fate::NotText => {}
+                Fate::FilteredOut => summary.filtered_out += 1,
+                Fate::Undecodable => summary.undecodable += 1,
+                Fate::Exported { encoded, is_cut, is_unsure } => {
                     encoded.and_then(|it| writer.push(it)).map_err(Error::output(output))?;
                     summary.exported += 1;
                     summary.over_limit += u64::from(is_cut);
@@ -103,17 +103,17 @@ impl Exporter<'_> {
         let captures = AtomicU64::new(0);
         let outcome = |capture: Capture| {
             captures.fetch_add(u64::from(!capture.has(Oddity::RecordDamaged)), Relaxed);
-            self.outcome(&capture)
+            self.fate(&capture)
         };
         let trouble = read(input, &self.settings, Keep::Texts, self.observer, outcome, take)?;
         summary.troubled.extend(trouble);
         Ok((summary, captures.into_inner()))
     }
 
-    fn outcome(&self, capture: &Capture) -> Outcome {
-        let Some(text) = capture.text() else { return Outcome::NotText };
+    fn fate(&self, capture: &Capture) -> Fate {
+        let Some(text) = capture.text() else { return Fate::NotText };
         if !self.export.filter.accepts(capture) {
-            return Outcome::FilteredOut;
+            return Fate::FilteredOut;
         }
         let is_cut = capture.has(Oddity::PayloadOverLimit);
         // The analysis has looked at the text already, and says whether a repair would change it.
@@ -121,10 +121,6 @@ impl Exporter<'_> {
         let least = self.export.min_repair_confidence;
         let is_unsure = is_due && text.repair_confidence.is_some_and(|own| own < least);
         let encoded = self.format.encode(capture, is_due && !is_unsure);
-        encoded.map_or(Outcome::Undecodable, |encoded| Outcome::Exported {
-            encoded,
-            is_cut,
-            is_unsure,
-        })
+        encoded.map_or(Fate::Undecodable, |encoded| Fate::Exported { encoded, is_cut, is_unsure })
     }
 }

@@ -7,7 +7,7 @@ use super::{
     label::Label,
     request::Summary,
 };
-use crate::inputs::{Input, Origin, Trouble};
+use crate::inputs::{Input, Origin, Outcome};
 use warcset_store::{Error, Location, Output, Result};
 
 /// An input, under the name that the folder has for it.
@@ -84,7 +84,7 @@ impl Exporter<'_> {
     ) -> Result<Summary> {
         let (mut writer, name) = (self.stage(file)?, file.to_string());
         let (summary, captures) = self.copy(input, &mut writer, &name)?;
-        let has_failed = summary.troubled.iter().any(Trouble::is_failure);
+        let has_failed = summary.troubled.iter().any(Outcome::is_failure);
         // A new filter may rightly leave nothing of a whole input.
         let is_filtered = summary.filtered_out > 0 && summary.troubled.is_empty();
         if (has_failed || (summary.exported == 0 && !is_filtered)) && self.holds(file, |_| true)? {

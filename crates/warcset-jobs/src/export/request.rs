@@ -1,7 +1,7 @@
 //! What an export is asked to do, and what it did.
 
 use super::{filter::Filter, format::Format};
-use crate::inputs::Trouble;
+use crate::inputs::Outcome;
 use serde::Serialize;
 use std::path::{Path, PathBuf};
 
@@ -53,7 +53,7 @@ pub struct Summary {
     /// The text captures that were left out, as their encoding has no decoder.
     pub undecodable: u64,
     /// The damaged and failed inputs.
-    pub troubled: Vec<Trouble>,
+    pub troubled: Vec<Outcome>,
     /// The text captures that the filter left out.
     pub filtered_out: u64,
     /// The files that were written.

@@ -13,7 +13,6 @@ pub use memory::Memory;
 pub use observer::Observer;
 pub use origin::Origin;
 pub use outcome::{Outcome, Status};
-pub use read::Trouble;
 pub(crate) use {
     origin::first_holdings,
     read::{is_within, read},

@@ -1,34 +1,15 @@
 //! Takes inputs through both phases, and goes on after a bad one.
 
-use crate::inputs::{Input, Observer};
-use serde::Serialize;
+use super::{Input, Observer, Outcome, Status};
 use warcset_captures::{
     Settings,
     read::{Capture, Captures, Keep, Mapped, map_in_order},
 };
 use warcset_store::{Error, Result};
 
-const FAILED: &str = "failed";
-
-/// An input that was damaged or could not be read.
-#[derive(Clone, Debug, Serialize)]
-pub struct Trouble {
-    /// The input's name.
-    pub warc_filename: String,
-    /// `damaged` or `failed`.
-    pub status: &'static str,
-    /// The first damage, or the cause of the failure.
-    pub message: String,
-}
-
-impl Trouble {
-    pub(crate) fn is_failure(&self) -> bool {
-        self.status == FAILED
-    }
-}
-
 /// `map` gets each capture with its final decision, on any thread. `sink` gets the results in an
-/// order that does not depend on the number of threads.
+/// order that does not depend on the number of threads. Gives an outcome only for an input that is
+/// damaged or failed.
 pub(crate) fn read<T: Send>(
     input: &Input,
     settings: &Settings,
@@ -36,25 +17,32 @@ pub(crate) fn read<T: Send>(
     observer: &dyn Observer,
     map: impl Fn(Capture) -> T + Sync,
     mut sink: impl FnMut(T) -> Result<()>,
-) -> Result<Option<Trouble>> {
-    let trouble =
-        |status, message| Trouble { warc_filename: input.name.to_string(), status, message };
+) -> Result<Option<Outcome>> {
     let archive = match input.open(settings) {
         Ok(archive) => archive,
-        Err(error) => return Ok(Some(trouble(FAILED, error.to_string()))),
+        Err(error) => return Ok(Some(Outcome::failed(&input.name, error))),
     };
-    let mut first_damage = None;
+    let (mut problems, mut message) = (0, None);
     for item in map_in_order(Captures::new(&archive, &input.name, settings, keep).in_context(), map)
     {
         match item {
             Ok(Mapped::Capture(value)) => sink(value)?,
-            Ok(Mapped::Damage(_, damage)) => first_damage = first_damage.or(Some(damage.message)),
+            Ok(Mapped::Damage(_, damage)) => {
+                problems += 1;
+                message.get_or_insert(damage.message);
+            }
             Ok(Mapped::Progress(bytes)) => observer.advance(bytes),
-            Err(Error::Read(_, error)) => return Ok(Some(trouble(FAILED, error.to_string()))),
+            Err(Error::Read(_, error)) => return Ok(Some(Outcome::failed(&input.name, error))),
             Err(error) => return Err(error),
         }
     }
-    Ok(first_damage.map(|message| trouble("damaged", message)))
+    let warc_filename = input.name.to_string();
+    Ok((problems > 0).then_some(Outcome {
+        warc_filename,
+        status: Status::Damaged,
+        problems,
+        message,
+    }))
 }
 
 /// Whether a `warc_filename` is that of this input, or of an archive inside it.

@@ -3,7 +3,7 @@
 use super::catalog::{Catalog, PartId};
 use crate::{
     find::scanned::{Whereabouts, part_of},
-    inputs::{Outcome, Status},
+    inputs::Outcome,
 };
 use std::{collections::BTreeMap, io};
 use warcset_archive::{Archive, Record};
@@ -98,11 +98,8 @@ impl<'a> Archives<'a> {
     }
 
     pub fn unreachable(&self) -> Vec<Outcome> {
-        let outcome = |(&input, cause): (&u32, &String)| Outcome {
-            warc_filename: self.catalog.input(input).warc_filename.to_string(),
-            status: Status::Failed,
-            problems: 0,
-            message: Some(cause.clone()),
+        let outcome = |(&input, cause): (&u32, &String)| {
+            Outcome::failed(&self.catalog.input(input).warc_filename, cause)
         };
         self.unreachable.iter().map(outcome).collect()
     }

@@ -4,7 +4,7 @@ use super::{
     choice::{Chooser, Need},
     record::{self, Fix, Wanted},
 };
-use crate::{find::Collection, inputs::Trouble};
+use crate::{find::Collection, inputs::Outcome};
 use serde::Serialize;
 use std::{
     collections::{BTreeMap, HashMap},
@@ -58,7 +58,7 @@ pub struct Summary {
     /// The revisits that have no answer: all of a scan's, and the unresolved of a merge.
     pub revisits_without_answer: u64,
     /// The archives that could not be read. With any, a patch that is there already stays.
-    pub troubled: Vec<Trouble>,
+    pub troubled: Vec<Outcome>,
     /// Whether the file was written.
     pub written: bool,
 }
@@ -285,11 +285,7 @@ impl Writer<'_> {
     fn note_failure(&mut self, name: &str, result: Result<()>) -> Result<()> {
         let Err(Error::Read(_, cause)) = result else { return result };
         if self.summary.troubled.iter().all(|trouble| trouble.warc_filename != name) {
-            self.summary.troubled.push(Trouble {
-                warc_filename: name.into(),
-                status: "failed",
-                message: cause.to_string(),
-            });
+            self.summary.troubled.push(Outcome::failed(name, cause));
         }
         Ok(())
     }

@@ -21,7 +21,7 @@ pub use scan::Scan;
 use crate::{Exit, progress::Progress, terminal};
 use anyhow::Result;
 use clap::{Parser, Subcommand};
-use warcset_jobs::inputs::{Input, Trouble};
+use warcset_jobs::inputs::{Input, Outcome};
 
 /// Decides the character encoding of every capture in web archives, and writes Parquet
 #[derive(Parser)]
@@ -92,9 +92,7 @@ fn progress(inputs: &[Input]) -> Progress {
 }
 
 /// Names the damaged and failed inputs, and gives the exit code for them.
-fn warn_of(troubled: &[Trouble]) -> Exit {
-    for Trouble { warc_filename, status, message, .. } in troubled {
-        terminal::warn(format_args!("{warc_filename}: {status}: {message}"));
-    }
+fn warn_of(troubled: &[Outcome]) -> Exit {
+    troubled.iter().for_each(terminal::warn);
     if troubled.is_empty() { Exit::Success } else { Exit::BadInput }
 }
