@@ -9,8 +9,8 @@ from collections.abc import Callable
 from itertools import islice
 from pathlib import Path
 
-import corpus
 import ftfy
+import sentences
 from damage import KINDS
 from engine import DEFAULT_BINARY, run
 from recall import cases
@@ -41,13 +41,13 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--binary", type=Path, default=DEFAULT_BINARY)
     binary = parser.parse_args().binary
-    texts = corpus.held_out()
+    texts = sentences.held_out()
     print("| Text | Sentences | MB/s | `fix_text` | Times | `fix_encoding` | Times |")
     print("|---|---|---|---|---|---|---|")
     for lines in (50, 1):
         made = {
             kind: list(
-                islice(cases(texts, KINDS[kind], lines, random.Random(0)), SENTENCES // lines)
+                islice(cases(texts, KINDS[kind], (lines, lines), random.Random(0)), SENTENCES // lines)
             )
             for kind in TIMED
         }

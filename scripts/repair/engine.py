@@ -17,6 +17,9 @@ def repair(binary: Path, documents: Sequence[str]) -> list[str]:
     return run(binary, documents).split("\0")[: len(documents)]
 
 
-def grouped(lines: Sequence[str], size: int) -> list[str]:
-    """Documents of `size` lines."""
-    return ["\n".join(lines[start : start + size]) for start in range(0, len(lines), size)]
+def changes(binary: Path, folder: Path, files: dict[Path, str]) -> list[list[str]]:
+    """The example's row for each file that changes. `files` has their Content-Types."""
+    listing = "".join(f"{path}\t{content_type}\n" for path, content_type in files.items())
+    command, source = [str(binary.resolve()), "files"], listing.encode(errors="surrogateescape")
+    done = subprocess.run(command, input=source, stdout=subprocess.PIPE, cwd=folder, check=True)
+    return [line.split("\t") for line in done.stdout.decode().split("\n")[:-1]]

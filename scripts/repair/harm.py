@@ -1,46 +1,47 @@
-"""Counts the lines of sound text that the repair changes, and fails at 1 in 100,000."""
+"""Repairs real files, and lists those that change. Fails if one sound file in 50,000 does."""
 
 import argparse
 import sys
-import zlib
 from pathlib import Path
 
-import corpus
-from engine import DEFAULT_BINARY, grouped, repair
+import documents
+from engine import DEFAULT_BINARY, changes
 
-# Packages have mojibake of their own. These are the CRC-32s of such lines, model-labelled.
-BROKEN = Path(__file__).with_name("broken-lines.txt")
-MOST_CHANGED = 1e-5
+# Packages have mojibake of their own. These files were read, and are better for their repair.
+BROKEN = Path(__file__).with_name("broken-files.txt")
+MOST_HARMED = 1 / 50_000
+TYPES = {
+    "text/html": ".html .htm .xhtml",
+    "application/xml": ".xml .page .xsl .svg .docbook .xlf .kvtml .gnucash-xea",
+    "application/json": ".json",
+    "text/css": ".css",
+    "text/javascript": ".js",
+    "text/csv": ".csv",
+}
 
 
-def checksum(line: str) -> str:
-    return f"{zlib.crc32(line.encode()):08x}"
+def content_type(path: Path) -> str:
+    """As a server would give it, with no charset."""
+    named = (kind for kind, ends in TYPES.items() if set(path.suffixes) & set(ends.split()))
+    return next(named, "text/plain")
 
 
 def main() -> int:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--binary", type=Path, default=DEFAULT_BINARY)
-    parser.add_argument("--lines", type=int, default=1, help="lines in each document")
-    parser.add_argument("--part", default="0/1", help="K/N: only that Nth of the documents")
+    parser.add_argument("--set", choices=documents.SETS, default="open")
     arguments = parser.parse_args()
-    part, parts = map(int, arguments.part.split("/"))
-    broken = set(BROKEN.read_text().split())
-
-    total = harmed = 0
-    for source, rows in corpus.load().items():
-        documents = grouped([line for _, line in rows], arguments.lines)[part::parts]
-        before = "\n".join(documents).split("\n")
-        after = "\n".join(repair(arguments.binary, documents)).split("\n")
-        changed = [pair for pair in zip(before, after, strict=True) if pair[0] != pair[1]]
-        wrong = [pair for pair in changed if checksum(pair[0]) not in broken]
-        for old, new in wrong:
-            print(checksum(old), source, old, new, sep="\t")
-        size = sum(len(document.encode()) + 1 for document in documents) / 1e6
-        counts = f"{len(before):,} lines, {len(wrong)} harmed, {len(changed) - len(wrong)} repaired"
-        print(f"{source}: {size:.1f} MB, {counts}", file=sys.stderr)
-        total, harmed = total + len(before), harmed + len(wrong)
-    print(f"{harmed} of {total:,} lines: {harmed / total * 1e5:.2f} in 100,000", file=sys.stderr)
-    return int(harmed >= MOST_CHANGED * total)
+    folder = documents.fetch(arguments.set)
+    files = sorted(path.relative_to(folder) for path in folder.glob("*/*"))
+    changed = changes(arguments.binary, folder, {path: content_type(path) for path in files})
+    broken = set(BROKEN.read_text().splitlines()[1:])
+    for row in changed:
+        print("better" if row[0] in broken else "HARMED", *row, sep="\t")
+    harmed = sum(row[0] not in broken for row in changed)
+    noticed = sum(row[0] in broken and row[2] == "true" for row in changed)
+    better = f"{len(changed) - harmed} better, of which a default scan notices {noticed}"
+    print(f"{len(files):,} files: {harmed} harmed, {better}", file=sys.stderr)
+    return int(harmed >= MOST_HARMED * len(files))
 
 
 if __name__ == "__main__":

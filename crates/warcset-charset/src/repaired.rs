@@ -1,14 +1,13 @@
 //! The text that an author meant, where no one decoder gives it.
 
 use crate::{
-    Charset, Kind, Resource, Settings, Text, analyze,
-    repair::{self, DECODE_CESU_8, Repaired, mixed},
+    Kind, Resource, Text,
+    repair::{Repaired, Source},
 };
 use std::borrow::Cow;
 
 /// A span of text that a repair changes.
 #[derive(Clone, Debug, PartialEq, Eq)]
-#[non_exhaustive]
 pub struct RepairedSpan {
     /// As it was decoded.
     pub before: String,
@@ -19,11 +18,10 @@ pub struct RepairedSpan {
 }
 
 /// The text of `resource`, with its mojibake, mixed encodings and font encodings repaired. Sound
-/// text is as [`Charset::decode`] gives it. `None` if there is no decoder.
+/// text is as [`Charset::decode`](crate::Charset::decode) gives it. `None` if there is no decoder.
 pub fn repair<'a>(resource: &Resource<'a>, analysis: &Text) -> Option<Cow<'a, str>> {
-    let (text, step) = decode(resource, analysis)?;
-    let body = step.is_none().then_some(resource.body);
-    Some(Repaired::of(text, body, analysis.decision.charset, analysis.evidence.kind, false).text)
+    let source = Source::of_body(resource.body, &analysis.evidence, analysis.decision.charset)?;
+    Some(Repaired::of(source, false).text)
 }
 
 /// Repairs plain text. Sound text comes back borrowed.
@@ -35,50 +33,38 @@ pub fn repair<'a>(resource: &Resource<'a>, analysis: &Text) -> Option<Cow<'a, st
 /// assert_eq!(repair_text("Γ(1/2) = √π"), "Γ(1/2) = √π");
 /// ```
 pub fn repair_text(text: &str) -> Cow<'_, str> {
-    Repaired::of(text.into(), None, Charset::UTF_8, Kind::Text, false).text
+    Repaired::of(Source::of_text(text.into(), Kind::Text), false).text
 }
 
-/// What [`repair`] changes, in the order of the text. The lines of a mixed body that are decoded
-/// anew come first.
-pub fn repairs(resource: &Resource, analysis: &Text) -> Vec<RepairedSpan> {
-    let charset = analysis.decision.charset;
-    let Some((text, step)) = decode(resource, analysis) else { return Vec::new() };
-    let mut spans = Vec::new();
-    if let Some(step) = step
-        && let Some(plain) = charset.decode(resource.body)
-    {
-        let lines = plain.text.lines().zip(text.lines()).filter(|(before, after)| before != after);
-        spans.extend(lines.map(|(before, after)| RepairedSpan {
-            before: before.into(),
-            after: after.into(),
-            steps: vec![step.into()],
-        }));
-    }
-    let body = step.is_none().then_some(resource.body);
-    let repaired = Repaired::of(Cow::Borrowed(&text), body, charset, analysis.evidence.kind, true);
+/// What [`repair`] changes, and how sure it is of that.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Repairs {
+    /// In the order of the text. The lines of a mixed body that are decoded anew come first.
+    pub spans: Vec<RepairedSpan>,
+    /// The probability that they make the text better. `None` if there are none.
+    pub confidence: Option<f32>,
+}
+
+/// What [`repair`] changes.
+pub fn repairs(resource: &Resource, analysis: &Text) -> Repairs {
+    let (body, charset) = (resource.body, analysis.decision.charset);
+    let Some((source, plain)) =
+        Source::of_body(body, &analysis.evidence, charset).zip(charset.decode(body))
+    else {
+        return Repairs::default();
+    };
+    let text = source.text.clone();
+    let lines = plain.text.lines().zip(text.lines()).filter(|(before, after)| before != after);
+    let mut spans = Vec::from_iter(lines.map(|(before, after)| RepairedSpan {
+        before: before.into(),
+        after: after.into(),
+        steps: source.steps.names.clone(),
+    }));
+    let repaired = Repaired::of(source, true);
     spans.extend(repaired.changes.into_iter().map(|change| RepairedSpan {
         before: text[change.before].into(),
         after: repaired.text[change.after].into(),
         steps: change.steps.into_iter().map(String::from).collect(),
     }));
-    spans
-}
-
-/// The text, and the step that gave it if the decided charset did not.
-fn decode<'a>(
-    resource: &Resource<'a>,
-    analysis: &Text,
-) -> Option<(Cow<'a, str>, Option<&'static str>)> {
-    let (body, charset) = (resource.body, analysis.decision.charset);
-    let decide = |rest: &[u8]| {
-        let resource = Resource { body: rest, ..resource.clone() };
-        analyze(&resource, &Settings::default()).text.map(|text| text.decision.charset)
-    };
-    let step = repair::decoding_step(body, &analysis.evidence, charset);
-    let text = match step {
-        None => charset.decode(body)?.text,
-        Some(DECODE_CESU_8) => Charset::CESU_8.decode(body)?.text,
-        Some(_) => mixed::decode(body, charset, decide).into(),
-    };
-    Some((text, step))
+    Repairs { confidence: (!spans.is_empty()).then_some(repaired.steps.confidence), spans }
 }

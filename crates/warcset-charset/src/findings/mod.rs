@@ -1,6 +1,7 @@
 //! What a resource's author could do better.
 
 mod escapes;
+mod lost;
 mod nfc;
 
 use crate::{
@@ -44,8 +45,7 @@ pub enum Finding {
     ForbiddenEncoding,
     /// UTF-8 was read as another encoding and encoded again. Undo that, as `cat --repair` does.
     DoubleEncoded,
-    /// The body has stretches of UTF-8 and of a legacy encoding. Convert the legacy ones, as
-    /// `cat --repair` does.
+    /// The body has stretches in different encodings. Convert them to one, as `cat --repair` does.
     MixedEncoding,
     /// The text is only readable in a font that it names. Convert it to Unicode.
     FontEncoding,
@@ -61,6 +61,9 @@ pub enum Finding {
     /// No encoding gives the author's text: it is mojibake, or in a font's own encoding. Convert it,
     /// as `cat --repair` does.
     NeedsRepair,
+    /// The text was full of U+FFFD when it was archived, so no encoding or repair brings it back.
+    /// Restore it from an earlier copy.
+    TextLost,
 }
 
 impl Finding {
@@ -88,6 +91,7 @@ fn is_forbidden(charset: Charset, rules: Rules) -> bool {
         _ if charset.is_standard() => false,
         Charset::UTF_32LE | Charset::UTF_32BE | Charset::UTF_7 | Charset::CESU_8 => true,
         Charset::BOCU_1 | Charset::SCSU | Charset::JOHAB | Charset::HZ => true,
+        Charset::CP50221 => true,
         Charset::ISO_2022_JP_2 | Charset::ISO_2022_KR | Charset::ISO_2022_CN => true,
         Charset::US_ASCII => false,
         _ => matches!(charset.name(), "JIS_C6226-1983" | "JIS_X0212-1990") || charset.is_ebcdic(),
@@ -166,6 +170,7 @@ pub(crate) fn find(
         Finding::BrowserSeesBinary => browser.is_none(),
         Finding::TextUnderBinaryType => evidence.is_mistyped,
         Finding::NeedsRepair => !diagnosis.steps.is_empty(),
+        Finding::TextLost => has_non_ascii && lost::is_lost(body, text.non_ascii, evidence.is_utf8),
     };
     Finding::ALL.iter().copied().filter(holds).collect()
 }

@@ -1,34 +1,81 @@
-//! A range of a document with its character references resolved, and the way back to it.
+//! A range of a document with its escapes resolved, and the way back to it.
 
 use crate::markup;
 use std::{borrow::Cow, ops::Range};
 
-/// The step of an edit whose range held character references.
+/// The step of an edit whose range held character references or JSON's escapes.
 pub(crate) const UNESCAPE: &str = "unescape";
 
-pub(crate) struct Unescaped<'a> {
+/// How a text writes the characters that it cannot hold.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(super) enum Escapes {
+    /// As in plain text, where an ampersand is only an ampersand.
+    None,
+    /// It is part of a script or sheet, whose punctuation must stay as it is.
+    Code,
+    References,
+    Json,
+    /// As in a quoted field of CSV.
+    DoubledQuotes,
+}
+
+impl Escapes {
+    /// The byte that each escape starts with.
+    pub fn sign(self) -> Option<u8> {
+        match self {
+            Self::None | Self::Code => None,
+            Self::References => Some(b'&'),
+            Self::Json => Some(b'\\'),
+            Self::DoubledQuotes => Some(b'"'),
+        }
+    }
+
+    /// The character of the escape that `bytes` start with, and the escape's length.
+    pub fn resolve(self, bytes: &[u8]) -> Option<(char, usize)> {
+        match (self, bytes) {
+            (Self::References, _) => markup::reference(bytes),
+            (Self::DoubledQuotes, [b'"', b'"', ..]) => Some(('"', 2)),
+            (Self::Json, [_, b'u', ..]) => {
+                let unit = |at: usize| {
+                    let digits = bytes.get(at..at + 6)?.strip_prefix(b"\\u")?;
+                    u16::from_str_radix(str::from_utf8(digits).ok()?, 16).ok()
+                };
+                let units = [unit(0)?, unit(6).unwrap_or(0)];
+                let character = char::decode_utf16(units).next()?.ok()?;
+                Some((character, 6 * character.len_utf16()))
+            }
+            (Self::Json, [_, b'n' | b'r' | b't' | b'f' | b'b', ..]) => Some(('\t', 2)),
+            (Self::Json, [_, byte @ (b'"' | b'\\' | b'/'), ..]) => Some((char::from(*byte), 2)),
+            _ => None,
+        }
+    }
+}
+
+pub(super) struct Unescaped<'a> {
     pub text: Cow<'a, str>,
+    pub escapes: Escapes,
     start: usize,
-    /// Where each reference ends, in `text` and in the document.
+    /// Where each escape ends, in `text` and in the document.
     ends: Vec<(usize, usize)>,
 }
 
 impl<'a> Unescaped<'a> {
-    /// Without `has_references`, as in plain text, an ampersand is only an ampersand.
-    pub fn new(document: &'a str, range: Range<usize>, has_references: bool) -> Self {
+    pub fn new(document: &'a str, range: Range<usize>, escapes: Escapes) -> Self {
         let (start, source) = (range.start, &document[range]);
         let (mut text, mut ends, mut done) = (String::new(), Vec::new(), 0);
-        for at in memchr::memchr_iter(b'&', if has_references { source.as_bytes() } else { b"" }) {
-            let Some((character, length)) = markup::reference(&source.as_bytes()[at..]) else {
-                continue;
-            };
-            text.push_str(&source[done..at]);
-            text.push(character);
-            done = at + length;
-            ends.push((text.len(), start + done));
+        let signs = escapes.sign().map(|sign| memchr::memchr_iter(sign, source.as_bytes()));
+        for at in signs.into_iter().flatten() {
+            if at >= done
+                && let Some((character, length)) = escapes.resolve(&source.as_bytes()[at..])
+            {
+                text.push_str(&source[done..at]);
+                text.push(character);
+                done = at + length;
+                ends.push((text.len(), start + done));
+            }
         }
         let text = if done == 0 { source.into() } else { (text + &source[done..]).into() };
-        Self { text, start, ends }
+        Self { text, escapes, start, ends }
     }
 
     /// Where a range of `text` stands in the document.

@@ -120,6 +120,11 @@ fn each_finding_has_a_hit_and_a_near_miss() {
             ("application/octet-stream", page(FRENCH)),
             ("text/plain", page(FRENCH)),
         ),
+        (
+            TextLost,
+            (UTF8, page(&String::from_utf8_lossy(&encode(RUSSIAN, "windows-1251")))),
+            (UTF8, page(&format!("\u{FFFD}{RUSSIAN}\u{FFFD}"))),
+        ),
         (NeedsRepair, (UTF8, page(&misread(FRENCH, "windows-1252"))), (UTF8, page(FRENCH))),
         (BrowserSeesBinary, ("text/plain", utf16le(FRENCH)), ("text/plain", utf16le("\u{FEFF}a"))),
     ];

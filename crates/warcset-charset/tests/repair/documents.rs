@@ -33,7 +33,7 @@ fn spans_show_each_step() {
     let twice = misread(&misread("très", "windows-1252"), "windows-1251");
     let page = format!("<p>déjà<p>{twice} bien<p>caf&Atilde;&copy;");
     let resource = resource("text/html", page.as_bytes());
-    let spans = repairs(&resource, &scanned(&resource, false));
+    let spans = repairs(&resource, &scanned(&resource, false)).spans;
     let spans: Vec<_> =
         spans.iter().map(|span| (&*span.before, &*span.after, span.steps.join(" "))).collect();
     let steps = "encode:windows-1251 decode:UTF-8 encode:windows-1252 decode:UTF-8";
@@ -47,24 +47,40 @@ fn spans_show_each_step() {
 }
 
 #[test]
-fn a_scan_flags_what_it_looks_for_and_a_repair_changes() {
-    let legacy = read_as(&encode(RUSSIAN, "windows-1251"), "windows-1252");
+fn a_default_scan_notices_what_a_repair_changes() {
+    let legacy = |text, right| read_as(&encode(text, right), "windows-1252");
+    let polish = "<p>Bardzo dzi&ecirc;kuj&ecirc; za pomoc, ch&ecirc;tnie wpadn&ecirc; jutro rano.";
     let usual = ["encode:windows-1252", "decode:UTF-8"];
-    let cases: [(String, &[&str], &[&str]); 5] = [
-        (FRENCH.into(), &[], &[]),
-        ("<a href='/cafÃ©'>«IRMÃ»</a>".into(), &[], &[]),
-        (misread(FRENCH, "windows-1252"), &usual, &usual),
-        (format!("{}<p>cafÃ©", format!("<p>{RUSSIAN}").repeat(50)), &usual, &usual),
-        (legacy, &[], &["encode:windows-1252", "decode:windows-1251"]),
+    let cases: [(String, &[&str]); 7] = [
+        (FRENCH.into(), &[]),
+        ("<a href='/cafÃ©'>«IRMÃ»</a>".into(), &[]),
+        (misread(FRENCH, "windows-1252"), &usual),
+        (format!("{}<p>cafÃ©", format!("<p>{RUSSIAN}").repeat(50)), &usual),
+        (legacy(RUSSIAN, "windows-1251"), &["encode:windows-1252", "decode:windows-1251"]),
+        (legacy(SENTENCES[4], "windows-1254"), &["encode:windows-1252", "decode:windows-1254"]),
+        (polish.into(), &["unescape", "encode:windows-1252", "decode:ISO-8859-2"]),
     ];
-    for (page, cheap, thorough) in cases {
+    for (page, steps) in cases {
         let resource = resource("text/html; charset=utf-8", page.as_bytes());
-        for (is_thorough, steps) in [(false, cheap), (true, thorough)] {
+        for is_thorough in [false, true] {
             let text = scanned(&resource, is_thorough);
             assert_eq!(text.repair, steps, "{page}");
             assert_eq!(text.findings.contains(&Finding::NeedsRepair), !steps.is_empty());
             assert_eq!(text.findings.contains(&Finding::DoubleEncoded), steps == usual);
+            assert_eq!(text.browser_is_right, Some(steps.is_empty()));
+            assert_eq!(text.repair_confidence.is_some(), !steps.is_empty());
         }
-        assert_eq!(repaired("text/html", &page) != page, !thorough.is_empty());
+        assert_eq!(repaired("text/html", &page) != page, !steps.is_empty());
     }
+}
+
+#[test]
+fn confidence_grows_with_the_evidence() {
+    let confidence = |page: &str| {
+        let resource = resource("text/html; charset=utf-8", page.as_bytes());
+        scanned(&resource, false).repair_confidence.unwrap()
+    };
+    let one_word = format!("<p>{}<p>go¶ci", SENTENCES[2]);
+    assert!((0.67..0.99).contains(&confidence(&one_word)), "{}", confidence(&one_word));
+    assert!(confidence(&misread(FRENCH, "windows-1252")) > 0.999);
 }

@@ -76,6 +76,39 @@ fn lost_bytes_are_restored() {
 }
 
 #[test]
+fn straightened_quotes_are_bytes_again() {
+    let straight = |text| misread(text, "windows-1252").replace(['“', '”', '„'], "\"");
+    let texts =
+        ["Über die Äpfel und Birnen würde ich gern reden.", "It’s our new Brewer™ and it’s good."];
+    check(texts.map(|text| (straight(text), text)));
+}
+
+#[test]
+fn every_word_of_a_proven_chain_is_repaired() {
+    let croatian =
+        "Učenici će sutra posjetiti muzej.\nRučak je uključen u cijenu.\nvoće\nčaj\nđak\n";
+    let vietnamese = "Hàm này trả về một số nguyên.\nHàm\nvà là hai từ thường gặp.\n";
+    check([
+        (read_as(&encode(croatian, "windows-1250"), "windows-1252"), croatian),
+        (misread(vietnamese, "windows-1252").replace('\u{A0}', " "), vietnamese),
+    ]);
+}
+
+#[test]
+fn one_word_is_enough_in_a_language_that_lacks_its_sign() {
+    check([
+        (
+            "Zapraszamy wszystkich go¶ci na kawę i ciasto.".into(),
+            "Zapraszamy wszystkich gości na kawę i ciasto.",
+        ),
+        (
+            "Hoy tenemos una reuni¢n con los vecinos.\nDespués iremos al cine.".into(),
+            "Hoy tenemos una reunión con los vecinos.\nDespués iremos al cine.",
+        ),
+    ]);
+}
+
+#[test]
 fn c1_controls_and_surrogates() {
     check([
         ("It\u{92}s \u{93}free\u{94} \u{96} or \u{80}5".into(), "It’s “free” – or €5"),

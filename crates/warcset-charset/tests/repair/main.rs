@@ -1,6 +1,8 @@
 //! The repair of mojibake, through the public calls.
 
+mod bodies;
 mod documents;
+mod formats;
 mod harmless;
 mod kinds;
 mod properties;

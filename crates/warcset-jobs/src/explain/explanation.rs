@@ -40,6 +40,8 @@ pub struct Explanation {
     pub repair: Vec<String>,
     /// Each span that `--repair` would change, in order, whatever the settings.
     pub repaired_spans: Vec<Repair>,
+    /// The probability that those changes make the text better.
+    pub repair_confidence: Option<f32>,
 }
 
 /// A piece of evidence.

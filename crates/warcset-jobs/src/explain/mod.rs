@@ -13,7 +13,7 @@ use warcset_captures::{
     Settings,
     read::{Capture, PlainFile},
 };
-use warcset_charset::{Charset, RepairedSpan, Text, repairs};
+use warcset_charset::{Charset, RepairedSpan, Repairs, Text, repairs};
 use warcset_store::Result;
 
 const MOST_CANDIDATES: usize = 5;
@@ -39,10 +39,11 @@ impl Explanation {
         if let Some((resource, text)) = capture.resource().zip(capture.text()) {
             explanation.evidence = evidence::clues(capture, &resource, text);
             explanation.add_answers(resource.body, text);
-            let span = |RepairedSpan { before, after, steps, .. }| Repair { before, after, steps };
+            let span = |RepairedSpan { before, after, steps }| Repair { before, after, steps };
             if !capture.is_kept() {
-                explanation.repaired_spans =
-                    repairs(&resource, text).into_iter().map(span).collect();
+                let Repairs { spans, confidence } = repairs(&resource, text);
+                explanation.repaired_spans = spans.into_iter().map(span).collect();
+                explanation.repair_confidence = confidence;
             }
         }
         explanation

@@ -119,13 +119,14 @@ fn print(out: &mut Vec<u8>, it: &Explanation) -> io::Result<()> {
         "\nverdict: {verdict}; language: {language}{text_language}; decode_errors: {}",
         or(&it.decode_errors, "unknown")
     )?;
-    print_repairs(out, &it.repaired_spans)?;
+    print_repairs(out, &it.repaired_spans, it.repair_confidence)?;
     print_flags(out, &it.flags)
 }
 
-fn print_repairs(out: &mut Vec<u8>, spans: &[Repair]) -> io::Result<()> {
-    if !spans.is_empty() {
-        writeln!(out, "\n--repair changes {}", count(spans.len() as u64, "span"))?;
+fn print_repairs(out: &mut Vec<u8>, spans: &[Repair], confidence: Option<f32>) -> io::Result<()> {
+    if let Some(confidence) = confidence {
+        let spans = count(spans.len() as u64, "span");
+        writeln!(out, "\n--repair changes {spans}; repair_confidence: {confidence:.3}")?;
     }
     let start = |text: &str| match text.char_indices().nth(SPAN_CHARACTERS) {
         Some((end, _)) => format!("{}…", line(&text[..end])),

@@ -117,5 +117,9 @@ fn each_repaired_span_is_shown_before_and_after() {
         [&span["steps"], &it["repair"]],
         [&json!(["encode:windows-1252", "decode:UTF-8"]); 2]
     );
-    sandbox.run("explain a.html").prints("--repair changes").prints("steps   encode:windows-1252");
+    assert!(it["repair_confidence"].as_f64().unwrap() > 0.99);
+    sandbox
+        .run("explain a.html")
+        .prints("; repair_confidence: ")
+        .prints("steps   encode:windows-1252");
 }

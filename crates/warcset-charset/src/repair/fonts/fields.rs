@@ -7,6 +7,7 @@ use crate::{
     Charset, Kind,
     encoding::font_scope::text_nodes,
     markup::{self, Tags},
+    repair::csv,
 };
 use memchr::{memchr, memchr_iter, memmem};
 use std::ops::Range;
@@ -75,9 +76,9 @@ impl Format {
             (Kind::Js | Kind::Json, _) => Self::Program,
             (_, [b'<', .., b'>']) if has("</") || has("/>") => Self::Xml,
             (_, [b'{', .., b'}'] | [b'[', .., b']']) if has("\":") => Self::Program,
-            _ => (b",\t;".iter().find(|&&delimiter| is_table(start, delimiter)))
-                .map(|&delimiter| Self::Table(delimiter))
-                .unwrap_or(if has_pairs(start) { Self::Pairs } else { Self::Prose }),
+            _ => csv::delimiter(bytes)
+                .map(Self::Table)
+                .unwrap_or_else(|| if has_pairs(start) { Self::Pairs } else { Self::Prose }),
         }
     }
 
@@ -112,9 +113,11 @@ impl Format {
     pub fn fields(self, bytes: &[u8], escapes: Escapes, seeks_fonts: bool) -> Vec<Field> {
         match self {
             Self::Html | Self::Xml => in_markup(bytes, self == Self::Xml, seeks_fonts),
-            Self::Table(delimiter) => cells(bytes, delimiter)
-                .map(|(range, column, fence)| Field::new(range, &column.to_le_bytes(), fence))
-                .collect(),
+            Self::Table(delimiter) => Vec::from_iter(csv::cells(bytes, delimiter).map(|cell| {
+                let fence =
+                    if cell.is_quoted { Fence::QuotedCell } else { Fence::BareCell(delimiter) };
+                Field::new(cell.range, &cell.column.to_le_bytes(), fence)
+            })),
             Self::Whole => vec![Field::new(0..bytes.len(), b"", Fence::None)],
             _ => in_lines(bytes, self, escapes.backslashes),
         }
@@ -155,49 +158,6 @@ fn last_name(bytes: &[u8]) -> &[u8] {
     let near = &bytes[bytes.len().saturating_sub(LONGEST_NAME)..];
     let end = near.iter().rposition(|byte| !b" \t:=(\"'".contains(byte)).map_or(0, |at| at + 1);
     near[..end].rsplit(|byte| !is_in_name(byte)).next().unwrap_or_default()
-}
-
-/// Each cell's content, column and fence, as in RFC 4180.
-fn cells(bytes: &[u8], delimiter: u8) -> impl Iterator<Item = (Range<usize>, usize, Fence)> {
-    let (mut at, mut column) = (0, 0);
-    std::iter::from_fn(move || {
-        let start = at;
-        let is_quoted = *bytes.get(at)? == b'"';
-        while bytes.get(at) == Some(&b'"') {
-            at = memchr(b'"', &bytes[at + 1..]).map_or(bytes.len(), |length| at + length + 2);
-        }
-        let closed = at;
-        at += memchr::memchr2(delimiter, b'\n', &bytes[at..]).unwrap_or(bytes.len() - at);
-        let cell = match is_quoted && closed > start + 1 && bytes[closed - 1] == b'"' {
-            true => (start + 1..closed - 1, column, Fence::QuotedCell),
-            false => {
-                let end = at - usize::from(bytes[start..at].ends_with(b"\r"));
-                (start..end, column, Fence::BareCell(delimiter))
-            }
-        };
-        column = if bytes.get(at) == Some(&delimiter) { column + 1 } else { 0 };
-        at += 1;
-        Some(cell)
-    })
-}
-
-/// Whether the first rows all have the same number of cells.
-fn is_table(start: &[u8], delimiter: u8) -> bool {
-    let (mut widths, mut has_quotes) = (Vec::new(), false);
-    for (range, column, fence) in cells(start, delimiter) {
-        let is_settled = widths.len() == FIRST_LINES || widths.first() == Some(&1);
-        match widths.last_mut() {
-            Some(width) if column > 0 => *width = column + 1,
-            _ if is_settled => break,
-            _ if range.is_empty() && start.get(range.end) != Some(&delimiter) => {}
-            _ => widths.push(1),
-        }
-        has_quotes |= fence == Fence::QuotedCell;
-    }
-    // The last row may have been cut.
-    widths.truncate(widths.len().saturating_sub(usize::from(start.len() == FIRST_BYTES)));
-    widths.len() >= if has_quotes { 2 } else { 3 }
-        && widths.iter().all(|&width| width > 1 && width == widths[0])
 }
 
 /// The length of a line's `key=`.

@@ -9,7 +9,7 @@ use super::{
     weights::Weight,
     words::Words,
 };
-use crate::model::NAT;
+use crate::{Charset, model::NAT};
 use std::collections::HashSet;
 use twox_hash::XxHash3_64;
 
@@ -24,6 +24,8 @@ pub(super) struct Proof {
     /// The words in stretches that read in the layout, and the others.
     inside: usize,
     outside: usize,
+    /// Those inside that have a capital after their first letter.
+    with_capitals: usize,
     /// What the former show by being real words or not, what they gain, and their characters.
     evidence: i64,
     gain: i64,
@@ -68,6 +70,7 @@ impl Proof {
                 continue;
             }
             self.inside += 1;
+            self.with_capitals += usize::from(text.chars().skip(1).any(|c| c.is_ascii_uppercase()));
             self.gain += i64::from(written - converted.cost);
             self.length += i64::from(converted.length);
             let is_new = converted.stem.evidence < 0 || self.seen.insert(converted.stem.hash);
@@ -87,6 +90,14 @@ impl Proof {
         if self.inside <= self.outside {
             needed += Weight::ProofOfPart.value()
                 + Weight::ProofPerOtherWord.value() * self.outside as f32;
+        }
+        // Its keys are by sound, so romanised Georgian reads well in it too. Only the font has capitals
+        // for letters of their own.
+        let words_for_one = Weight::WordsForCapital.count();
+        if layout.charset == Charset::GEORGIAN_NUSX
+            && self.inside >= words_for_one * (self.with_capitals + 1)
+        {
+            return None;
         }
         let gains =
             layout.is_zawgyi() || nats(self.gain) >= Weight::ProofGain.value() * self.length as f32;

@@ -5,7 +5,7 @@ crate::data::weights!(pub(super) enum Weight in "fonts.tsv" {
     StemOfThree, StemOfFour, StemOfFive, UnknownWord, FaultyWord,
     ChangeAfterSpace, ChangeAfterLine, ChangeAfterBreak, UnicodeWord, NamedNode, DoubtedWord,
     DearestCharacter, DearestDoubtedCharacter, Allowance, DoubtedAllowance, StretchGain,
-    Proof, ProofOfPart, ProofPerOtherWord, ProofGain, ZawgyiProof,
+    Proof, ProofOfPart, ProofPerOtherWord, ProofGain, ZawgyiProof, WordsForCapital,
     OddsAtProof, OddsPerNatOfProof, OddsOfName, OddsPerNatOfGain, OddsOfSigns, SurestOdds,
     ProseCharacter, ProseLead,
     ScreenLead, GlanceLead, ScreenProof, ScreenRefusal,

@@ -1,19 +1,14 @@
 //! The steps that undo one misreading.
 
-use super::code_pages::{CODE_PAGES, CodePage, ISO_8859_1, WINDOWS_1252};
-use crate::{
-    Charset,
-    model::{Cost, NAT},
+use super::{
+    characters::{Character, LanguageSet, NAMED, languages},
+    code_pages::{CODE_PAGES, CodePage, ISO_8859_1, WINDOWS_1252},
+    weights::Weight,
 };
-
-/// The gain that a line must show, by the kind of chain. They were set on the sound text and the
-/// made damage of scripts/repair, harm first.
-const UTF8_PRIOR: Cost = 8 * NAT;
-const LEGACY_PRIOR: Cost = 17 * NAT;
-const CONTROLS_PRIOR: Cost = NAT;
+use crate::{Charset, model::Cost, repair::edit::Step};
 
 /// Encode by the code page that was wrongly used, and decode by the right one.
-#[derive(Clone, Copy, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) struct Chain {
     pub wrong: usize,
     pub right: Charset,
@@ -33,27 +28,29 @@ impl Chain {
         self.right != Charset::UTF_8 && self != Self::CONTROLS
     }
 
-    /// The gain that it must show when nothing else speaks for it.
-    pub fn prior(self) -> Cost {
+    /// The other character that it makes of one, if both its encodings are single-byte.
+    pub fn undo(self, character: char) -> Option<char> {
+        let byte = self.page().code(character, Character::of(character).roles);
+        let result = *self.right.single_bytes()?.get(usize::from(byte))?;
+        (byte != 0 && result != character).then_some(result)
+    }
+
+    /// The odds against a document in one of `home` having gone through it.
+    pub fn prior(self, home: LanguageSet) -> Cost {
+        let encodings = languages(home & *NAMED).flat_map(|(_, language)| &language.encodings);
+        let own = encodings.filter(|pair| pair.0 == self.page().charset);
+        let page =
+            own.map(|pair| pair.1 + Weight::OwnCodePage.cost()).fold(self.page().prior, Cost::min);
         match self {
-            Self::CONTROLS => CONTROLS_PRIOR,
-            _ if self.is_legacy() => LEGACY_PRIOR + self.page().prior,
-            _ => UTF8_PRIOR + self.page().prior,
+            Self::CONTROLS => Weight::ControlsChain.cost(),
+            _ if self.is_legacy() => Weight::LegacyChain.cost() + page,
+            // UTF-8 goes wrong in old software's one default far more than in any other.
+            _ => Weight::Utf8Chain.cost() + 2 * page,
         }
     }
 
     /// The names of its two steps.
-    pub fn steps(self) -> [&'static str; 2] {
-        use std::sync::{LazyLock, OnceLock};
-        static DECODE: OnceLock<Vec<(Charset, String)>> = OnceLock::new();
-        static ENCODE: LazyLock<Vec<String>> = LazyLock::new(|| {
-            CODE_PAGES.iter().map(|page| format!("encode:{}", page.name)).collect()
-        });
-        let decode = DECODE.get_or_init(|| {
-            Charset::all().map(|right| (right, format!("decode:{right}"))).collect()
-        });
-        let decode =
-            decode.iter().find(|pair| pair.0 == self.right).map_or("decode", |pair| &pair.1);
-        [&ENCODE[self.wrong], decode]
+    pub fn steps(self) -> [Step; 2] {
+        [format!("encode:{}", self.page().name).into(), format!("decode:{}", self.right).into()]
     }
 }

@@ -1,6 +1,7 @@
 //! What is known of a character out of context, worked out once for each block of them.
 
 use super::code_pages::Roles;
+use super::weights::Weight;
 use crate::model::{Cost, LANGUAGES, Language, NAT, Word};
 use std::sync::{LazyLock, OnceLock};
 
@@ -8,11 +9,6 @@ use std::sync::{LazyLock, OnceLock};
 pub(super) type LanguageSet = u128;
 
 const BLOCK: usize = 64;
-/// The model has seen no letter that costs this much.
-const UNKNOWN: Cost = 16 * NAT;
-/// A letter is a language's own if it costs at most this much more there than where it is
-/// commonest. The model charges 7 nats more for a letter that a language never uses.
-const OWN_LETTER: Cost = 5 * NAT;
 
 pub(super) struct Character {
     /// Those that write it. All of them for a symbol.
@@ -53,10 +49,13 @@ impl Character {
         };
         let costs: Vec<Cost> =
             languages(asked).map(|(_, language)| language.character_cost(letter)).collect();
-        let least = costs.iter().copied().min().unwrap_or(UNKNOWN);
-        let own = languages(asked).zip(costs).filter(|own| own.1 <= least + OWN_LETTER);
+        let least = costs.iter().copied().min().unwrap_or(Weight::UnseenLetter.cost());
+        let own =
+            languages(asked).zip(costs).filter(|own| own.1 <= least + Weight::OwnLetter.cost());
         Self {
-            languages: own.filter(|_| least < UNKNOWN).fold(0, |set, ((bit, _), _)| set | bit),
+            languages: own
+                .filter(|_| least < Weight::UnseenLetter.cost())
+                .fold(0, |set, ((bit, _), _)| set | bit),
             roles,
             cost: least + word.extra,
             is_letter: true,

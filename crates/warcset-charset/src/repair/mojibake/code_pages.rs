@@ -1,24 +1,14 @@
 //! The encodings that text is wrongly read in, and the way back from characters to their bytes.
 
 use crate::{
-    Charset,
+    Charset, data,
     model::{self, Cost},
+    repair::undecoded,
 };
 use std::{
     collections::BTreeMap,
     sync::{LazyLock, OnceLock},
 };
-
-/// Each with how many nats rarer than windows-1252 it is taken to be as a wrong guess. These are
-/// estimates: a system's default is likelier than an encoding that had to be chosen.
-const PRIORS: &str = "windows-1252:0 ISO-8859-1:1 ISO-8859-15:4 windows-1251:2 windows-1250:2.5 macintosh:3 \
-    ISO-8859-2:3 GBK:4 windows-1254:3.5 IBM437:4 IBM850:4 windows-1257:4 \
-    windows-1256:4 windows-1253:4.5 windows-1255:4.5 windows-874:4.5 IBM866:4.5 KOI8-R:4.5 \
-    Shift_JIS:4.5 Big5:5.5 EUC-KR:5.5 IBM852:5.5 ISO-8859-5:5.5 x-mac-cyrillic:5.5 EUC-JP:6 \
-    windows-1258:6 ISO-8859-7:6 KOI8-U:6 ISO-8859-13:6.5 ISO-8859-4:6.5 MAC-CENTRALEUROPE:6.5 \
-    ISO-8859-3:7 ISO-8859-6:7 ISO-8859-8:7 ISO-8859-10:7 ISO-8859-14:7 ISO-8859-16:7 IBM737:7 \
-    IBM775:7 IBM855:7 IBM857:7 IBM860:7 IBM861:7 IBM862:7 IBM863:7 IBM865:7 IBM869:7 IBM720:7 \
-    MAC-GREEK:7 MAC-TURKISH:7 MAC-ICELANDIC:7 MAC-ROMANIAN:7 MAC-CROATIAN:7";
 
 /// A bit for each of [`CODE_PAGES`].
 pub(super) type CodePageSet = u64;
@@ -32,18 +22,21 @@ pub(super) struct CodePage {
     pub prior: Cost,
     /// UTF-8's trail bytes that have no character here, or only a control, and so get lost.
     pub unmapped: Vec<u8>,
-    /// The bytes of the no-break space and the soft hyphen, if they are trail bytes.
-    pub no_break_space: Option<u8>,
+    /// The byte of the soft hyphen, if it is a trail byte.
     pub soft_hyphen: Option<u8>,
+    /// The trail bytes whose characters are often replaced by an ASCII one, each after that one.
+    pub stand_ins: Vec<(u8, u8)>,
     /// The characters of the bytes from 0x80, if each stands alone.
     characters: Option<Vec<char>>,
     /// Otherwise, the one or two bytes of each character of the BMP.
     codes: OnceLock<Vec<u16>>,
 }
 
+/// A system's default is likelier as a wrong guess than an encoding that had to be chosen. The last
+/// is UTF-8, which only ever misreads a body's own bytes.
 pub(super) static CODE_PAGES: LazyLock<Vec<CodePage>> = LazyLock::new(|| {
-    let cells = PRIORS.split(' ').filter_map(|cell| cell.split_once(':'));
-    cells.enumerate().map(|(index, (name, nats))| CodePage::new(index, name, nats)).collect()
+    let rows = data::rows(include_str!("../../../data/code-pages.tsv"));
+    rows.enumerate().map(|(index, [name, nats])| CodePage::new(index, name, nats)).collect()
 });
 
 pub(super) static DOUBLE_BYTE: LazyLock<Vec<&CodePage>> =
@@ -64,6 +57,7 @@ impl CodePage {
             ISO_8859_1 => Vec::from_iter('\u{80}'..='\u{FF}'),
             _ => characters[0x80..].to_vec(),
         });
+        let is_utf8 = charset == Charset::UTF_8;
         let trails = || (0x80..0xC0).zip(characters.iter().flatten().copied());
         let byte_of = |wanted| trails().find(|pair| pair.1 == wanted).map(|pair| pair.0);
         let is_unmapped = |c: char| c.is_control() || c == char::REPLACEMENT_CHARACTER;
@@ -74,18 +68,56 @@ impl CodePage {
             prior: model::cost(nats),
             unmapped: match characters {
                 Some(_) => trails().filter(|pair| is_unmapped(pair.1)).map(|pair| pair.0).collect(),
+                None if is_utf8 => vec![0x81, 0x8D, 0x8F, 0x90, 0x98, 0x9D],
                 // Any byte can be left without its partner.
                 None => (0x80..0xC0).collect(),
             },
-            no_break_space: byte_of('\u{A0}'),
             soft_hyphen: byte_of('\u{AD}'),
+            stand_ins: match is_utf8 {
+                true => vec![(b' ', 0xA0), (b' ', 0x85)],
+                false => trails().filter_map(|(byte, c)| Some((stand_in(c)?, byte))).collect(),
+            },
             characters,
             codes: OnceLock::new(),
         }
     }
 
+    /// The one that gives a decoder's bytes back. Any gives those that the decoder rejected.
+    pub fn of_decoder(charset: Charset) -> &'static Self {
+        let own = match charset {
+            Charset::ISO_2022_JP | Charset::CP50221 => "Shift_JIS",
+            _ if charset.name() == "gb18030" => "GBK",
+            _ => charset.name(),
+        };
+        let utf8 = &CODE_PAGES[CODE_PAGES.len() - 1];
+        CODE_PAGES.iter().find(|page| page.name == own).unwrap_or(utf8)
+    }
+
+    pub fn is_utf8(&self) -> bool {
+        self.charset == Charset::UTF_8
+    }
+
     pub fn is_double_byte(&self) -> bool {
-        self.characters.is_none()
+        self.characters.is_none() && !self.is_utf8()
+    }
+
+    /// Appends a character's bytes. `None` if it has none here.
+    #[inline]
+    pub fn encode(&self, character: char, roles: &Roles, bytes: &mut Vec<u8>) -> Option<()> {
+        if character.is_ascii() {
+            bytes.push(character as u8);
+        } else if let Some(byte) = undecoded::byte(character) {
+            bytes.push(byte);
+        } else if self.is_utf8() {
+            bytes.extend(character.encode_utf8(&mut [0; 4]).bytes());
+        } else {
+            match self.code(character, roles).to_be_bytes() {
+                [0, 0] => return None,
+                [0, byte] => bytes.push(byte),
+                both => bytes.extend(both),
+            }
+        }
+        Some(())
     }
 
     /// The byte or the two bytes of a non-ASCII character, or 0. `roles` are the character's.
@@ -96,6 +128,50 @@ impl CodePage {
         }
         let codes = self.codes.get_or_init(|| double_byte_codes(self.charset));
         codes.get(character as usize).copied().unwrap_or(0)
+    }
+}
+
+/// A double-byte encoding has two codes for some characters. This gives `text`, which a decoder made
+/// of `body`, with the bytes themselves in the place of each that would not come back.
+pub(in crate::repair) fn made_reversible(text: String, body: &[u8], charset: Charset) -> String {
+    let page = CodePage::of_decoder(charset);
+    if !page.is_double_byte() || page.charset != charset {
+        return text;
+    }
+    let (mut rest, mut code) = (charset.without_bom(body), Vec::new());
+    let mut reversible = String::with_capacity(text.len());
+    for character in text.chars() {
+        code.clear();
+        let is_same =
+            page.encode(character, &Roles::NONE, &mut code).is_some() && rest.starts_with(&code);
+        let length = match rest {
+            _ if is_same => code.len(),
+            [_, b'0'..=b'9', ..] => 4,
+            [0x8F, ..] if charset.name() == "EUC-JP" => 3,
+            _ => 2,
+        };
+        // Big5 has codes for two characters each, after which the places are not known.
+        let is_pair = matches!(character, '\u{304}' | '\u{30C}') && !is_same;
+        let Some((bytes, after)) = rest.split_at_checked(length).filter(|_| !is_pair) else {
+            return text;
+        };
+        match is_same {
+            true => reversible.push(character),
+            false => reversible.extend(bytes.iter().copied().map(undecoded::character)),
+        }
+        rest = after;
+    }
+    if rest.is_empty() { reversible } else { text }
+}
+
+/// What a program writes that knows only ASCII's spaces, quotes and dashes.
+fn stand_in(character: char) -> Option<u8> {
+    match character {
+        '\u{A0}' | '\u{85}' => Some(b' '),
+        '“' | '”' | '„' => Some(b'"'),
+        '‘' | '’' | '‚' => Some(b'\''),
+        '–' | '—' => Some(b'-'),
+        _ => None,
     }
 }
 
@@ -143,7 +219,9 @@ impl Roles {
             let has_controls = page.name.starts_with("windows");
             let controls =
                 (0x80..0xA0).filter(|_| has_controls).map(|byte| (byte, char::from(byte)));
-            for (byte, character) in (0x80..=0xFF).zip(characters.iter().copied()).chain(controls) {
+            let rejected = (0x80..=0xFF).map(|byte| (byte, undecoded::character(byte)));
+            let own = (0x80..=0xFF).zip(characters.iter().copied());
+            for (byte, character) in own.chain(controls).chain(rejected) {
                 if character != char::REPLACEMENT_CHARACTER {
                     all.entry(character).or_insert(Self::NONE).add(page.index, byte);
                 }

@@ -1,85 +1,125 @@
-//! Turns proposals into edits that leave markup, addresses and syntax as they are.
+//! Takes a proven chain through a whole document.
 
-use super::proposal::{Piece, Proposal};
+use super::{
+    document::Document,
+    path::{self, Step},
+    proposal::{Piece, Proposal},
+    trial::Trial,
+    weights::Weight,
+};
 use crate::{
-    Kind,
+    Charset,
+    model::NAT,
     repair::{
-        edit::{Edit, Step},
-        prose,
-        unescaped::{UNESCAPE, Unescaped},
+        edit::{self, Edit},
+        unescaped::{Escapes, UNESCAPE, Unescaped},
     },
 };
 use std::ops::Range;
 
-const RESTORE: &str = "restore-lost-bytes";
+pub(in crate::repair) const RESTORE: &str = "restore-lost-bytes";
+/// The words of so many lines are chosen together, which bounds the memory.
+const BATCH: usize = 1024;
+/// Where no more than one word in so many is sound, whole UTF-8 needs no weighing.
+const WORDS_FOR_A_SOUND_ONE: u32 = 50;
 
-pub(super) struct Editor<'a> {
-    pub document: &'a str,
-    pub kind: Kind,
-    pub edits: Vec<Edit>,
-    /// How many words they change.
-    pub words: usize,
+pub(super) fn edits(document: &Document, trial: Trial) -> Vec<Edit> {
+    let Trial { mut scales, witnesses, .. } = trial;
+    let (chain, odds) = (scales.chain, witnesses.odds());
+    let is_everywhere =
+        chain.right == Charset::UTF_8 && witnesses.are_broken_but_one_in(WORDS_FOR_A_SOUND_ONE);
+    let mut editor = Editor { document: document.text, steps: chain.steps(), edits: Vec::new() };
+    for first in (0..document.lines.len()).step_by(BATCH) {
+        let (mut lines, mut steps) = (Vec::new(), Vec::new());
+        for line in (first..document.lines.len().min(first + BATCH)).map(|at| document.line(at)) {
+            let proposal = document.propose(&line, chain, scales.new_home, &mut scales.scorer);
+            let is_plain = is_everywhere && proposal.is_whole() && proposal.pieces.len() > 2;
+            let mut switch = Weight::ProvenSwitch.cost();
+            for piece in &proposal.pieces {
+                let before = &line.text[piece.source.clone()];
+                let gain = piece.result.clone().map(|result| match &proposal.text[result] {
+                    _ if is_plain => 10 * NAT,
+                    after => {
+                        let like = witnesses.odds_of(before, after);
+                        scales.gain(before, after) - piece.penalty + like + odds
+                    }
+                });
+                steps.push(Step { gain, switch });
+                switch = Weight::ProvenSwitch.cost() + Weight::MidLine.cost();
+            }
+            lines.push((line, proposal));
+        }
+        let mut path = path::best(&steps).0.into_iter();
+        for (line, proposal) in &lines {
+            editor.add(line, proposal, &mut path);
+        }
+    }
+    editor.edits
+}
+
+struct Editor<'a> {
+    document: &'a str,
+    steps: [edit::Step; 2],
+    edits: Vec<Edit>,
 }
 
 impl Editor<'_> {
-    /// Gives whether anything of the proposal was taken. Words in a row become one edit.
-    pub fn add(&mut self, line: &Unescaped, proposal: &Proposal) -> bool {
-        let (addresses, steps) = (prose::addresses(&line.text), proposal.chain.steps());
-        let is_markup = matches!(self.kind, Kind::Html | Kind::Xml);
-        let has_syntax = |text: &str| is_markup && text.bytes().any(|byte| b"<>&".contains(&byte));
-        let (first, mut last_end) = (self.edits.len(), None);
-        for piece in &proposal.pieces {
-            let word = piece.result.clone().map(|result| &proposal.text[result]);
-            let Some(word) = word.filter(|word| self.may_change(line, piece, word, &addresses))
-            else {
-                last_end = None;
-                continue;
+    /// `path` says of each piece whether it is broken. Words in a row become one edit.
+    fn add(
+        &mut self,
+        line: &Unescaped,
+        proposal: &Proposal,
+        path: &mut impl Iterator<Item = bool>,
+    ) {
+        let mut last_end = None;
+        for (piece, is_broken) in proposal.pieces.iter().zip(path) {
+            last_end = match piece.result.clone().filter(|_| is_broken) {
+                Some(result) => Some(self.add_word(line, piece, &proposal.text[result], last_end)),
+                None => None,
             };
-            let has_references = line.in_document(piece.source.clone()).len() != piece.source.len();
-            let (source, word) = match has_references {
-                true => without_same_ends(&line.text, piece.source.clone(), word),
-                false => (piece.source.clone(), word),
-            };
-            let range = line.in_document(source);
-            // What was a BOM is one again.
-            let word = if range.start == 0 { word.trim_start_matches('\u{FEFF}') } else { word };
-            let between = last_end.replace(range.end).map(|end| &self.document[end..range.start]);
-            let edit = match (between, self.edits.last_mut()) {
-                (Some(between), Some(edit)) if !has_syntax(between) => {
-                    edit.text.push_str(between);
-                    edit.range.end = range.end;
-                    edit
-                }
-                _ => {
-                    let text = String::with_capacity(line.text.len().min(128));
-                    self.edits.push_mut(Edit { range, text, steps: steps.map(Step::from).into() })
-                }
-            };
-            edit.text.push_str(word);
-            if has_references && edit.steps[0] != UNESCAPE {
-                edit.steps.insert(0, UNESCAPE.into());
-            }
-            if piece.has_lost_bytes && !edit.steps.contains(&RESTORE.into()) {
-                edit.steps.insert(edit.steps.len() - 1, RESTORE.into());
-            }
-            self.words += 1;
         }
-        self.edits.len() > first
     }
 
-    fn may_change(
-        &self,
+    /// Gives where the edit ends.
+    fn add_word(
+        &mut self,
         line: &Unescaped,
         piece: &Piece,
         word: &str,
-        addresses: &[Range<usize>],
-    ) -> bool {
-        let next = addresses.partition_point(|address| address.end <= piece.source.start);
-        let is_in_address = addresses.get(next).is_some_and(|next| next.start < piece.source.end);
-        let is_code = matches!(self.kind, Kind::Js | Kind::Css | Kind::Json);
-        // A quote or an ellipsis after an address is no part of it.
-        !(is_in_address && word.contains(|c: char| !c.is_ascii() && c.is_alphanumeric()))
-            && (!is_code || syntax(&line.text[piece.source.clone()]).eq(syntax(word)))
+        last: Option<usize>,
+    ) -> usize {
+        let has_escapes = line.in_document(piece.source.clone()).len() != piece.source.len();
+        let (source, word) = match has_escapes {
+            true => without_same_ends(&line.text, piece.source.clone(), word),
+            false => (piece.source.clone(), word),
+        };
+        let range = line.in_document(source);
+        // What was a BOM is one again.
+        let word = if range.start == 0 { word.trim_start_matches('\u{FEFF}') } else { word };
+        let (between, end) = (last.map(|end| &self.document[end..range.start]), range.end);
+        let edit = match (between, self.edits.last_mut()) {
+            (Some(between), Some(edit)) if !between.contains(['<', '>', '&']) => {
+                edit.text.push_str(between);
+                edit.range.end = end;
+                edit
+            }
+            _ => {
+                self.edits.push_mut(Edit { range, text: String::new(), steps: self.steps.to_vec() })
+            }
+        };
+        // Markup is escaped where edits are applied.
+        match line.escapes {
+            Escapes::Json => edit.text.push_str(&word.replace('\\', "\\\\").replace('"', "\\\"")),
+            Escapes::DoubledQuotes => edit.text.push_str(&word.replace('"', "\"\"")),
+            _ => edit.text.push_str(word),
+        }
+        if has_escapes && edit.steps[0] != UNESCAPE {
+            edit.steps.insert(0, UNESCAPE.into());
+        }
+        if piece.has_lost_bytes && !edit.steps.contains(&RESTORE.into()) {
+            edit.steps.insert(edit.steps.len() - 1, RESTORE.into());
+        }
+        end
     }
 }
 
@@ -96,10 +136,4 @@ fn without_same_ends<'a>(
     let ends = before[head..].chars().rev().zip(word[head..].chars().rev());
     let tail: usize = ends.take_while(is_same).map(length).sum();
     (source.start + head..source.end - tail, &word[head..word.len() - tail])
-}
-
-/// The characters of a word that could mean something to a script's parser.
-fn syntax(word: &str) -> impl Iterator<Item = char> {
-    word.chars()
-        .filter(|&c| (c.is_ascii_punctuation() && c != '?') || matches!(c, '\u{2028}' | '\u{2029}'))
 }

@@ -6,24 +6,15 @@ use super::{
     characters::Character,
     code_pages::CodePage,
     proposal::{Piece, Proposal, non_ascii_words},
+    survey::non_ascii_runs,
+    weights::Weight,
 };
-use crate::Charset;
+use crate::{Charset, model::Cost, repair::undecoded};
 
 /// Appends the bytes of `text` in `page`. `None` if it lacks a character.
 #[inline]
 pub(super) fn encode(text: &str, page: &CodePage, bytes: &mut Vec<u8>) -> Option<()> {
-    for character in text.chars() {
-        if character.is_ascii() {
-            bytes.push(character as u8);
-            continue;
-        }
-        match page.code(character, Character::of(character).roles).to_be_bytes() {
-            [0, 0] => return None,
-            [0, byte] => bytes.push(byte),
-            both => bytes.extend(both),
-        }
-    }
-    Some(())
+    text.chars().try_for_each(|c| page.encode(c, Character::of(c).roles, bytes))
 }
 
 /// Appends the text of `bytes`. `None` if they are malformed or hold a control.
@@ -40,36 +31,77 @@ pub(super) fn decode(bytes: &[u8], charset: Charset, text: &mut String) -> Optio
 }
 
 pub(super) fn propose(line: &str, chain: Chain) -> Proposal {
-    let (mut proposal, mut bytes) = (Proposal::new(chain, line), Vec::new());
+    let (mut proposal, mut bytes) = (Proposal::new(line), Vec::new());
     for source in non_ascii_words(line) {
         let (word, text) = (&line[source.clone()], &mut proposal.text);
         let start = text.len();
-        bytes.clear();
-        let is_possible = if chain == Chain::CONTROLS {
-            text.extend(word.chars().map(without_control));
-            true
-        } else {
-            encode(word, chain.page(), &mut bytes)
-                .and_then(|()| decode(&bytes, chain.right, text))
-                .is_some()
+        let flaws = match chain.right.single_bytes() {
+            Some(_) if !chain.page().is_double_byte() => by_runs(word, chain, &mut bytes, text),
+            _ => as_a_whole(word, chain, &mut bytes, text),
         };
-        let is_same = is_possible && text[start..] == *word;
-        if is_same || !is_possible {
+        let is_same = flaws.is_some() && text[start..] == *word;
+        if is_same || flaws.is_none() {
             text.truncate(start);
         }
         if !is_same {
-            let result = is_possible.then_some(start..text.len());
-            proposal.pieces.push(Piece { source, result, penalty: 0, has_lost_bytes: false });
+            let result = flaws.map(|_| start..text.len());
+            let penalty = flaws.unwrap_or(0) * Weight::MixedWord.cost();
+            proposal.pieces.push(Piece { source, result, penalty, has_lost_bytes: false });
         }
     }
     proposal
 }
 
-fn without_control(character: char) -> char {
-    match (character, Charset::WINDOWS_1252.single_bytes()) {
-        ('\u{80}'..'\u{A0}', Some(characters)) => characters[character as usize],
-        _ => character,
+/// Appends a word's result, and gives 1 if its last character was cut.
+fn as_a_whole(word: &str, chain: Chain, bytes: &mut Vec<u8>, text: &mut String) -> Option<Cost> {
+    let start = text.len();
+    bytes.clear();
+    encode(word, chain.page(), bytes)?;
+    if decode(bytes, chain.right, text).is_some() {
+        return Some(0);
     }
+    text.truncate(start);
+    let (_, whole) = bytes.split_last().filter(|(last, whole)| **last > 0x80 && whole.len() > 3)?;
+    decode(whole, chain.right, text)?;
+    text.push(char::REPLACEMENT_CHARACTER);
+    Some(1)
+}
+
+/// Between single-byte encodings a word may keep signs that were added later, as references are.
+/// Appends its result, and gives how many it kept.
+fn by_runs(word: &str, chain: Chain, bytes: &mut Vec<u8>, text: &mut String) -> Option<Cost> {
+    let (page, mut done, mut kept) = (chain.page(), 0, 0);
+    // A no-break space was likelier typed as one, unless it stands for a letter.
+    let is_space_a_letter = chain.undo('\u{A0}').is_some_and(char::is_alphabetic);
+    for range in non_ascii_runs(word) {
+        text.push_str(&word[done..range.start]);
+        done = range.end;
+        let run = &word[range];
+        // In UTF-8, a few of a legacy word's bytes are valid by chance.
+        let rejected = run.chars().filter_map(undecoded::byte).count();
+        let is_legacy = !chain.right.is_latin() && 2 * rejected > run.chars().count();
+        for character in run.chars() {
+            let known = Character::of(character);
+            let stays = match character {
+                _ if page.is_utf8() => !is_legacy && undecoded::byte(character).is_none(),
+                '\u{A0}' => !is_space_a_letter,
+                _ => false,
+            };
+            bytes.clear();
+            if stays {
+                text.push(character);
+            } else if page.encode(character, known.roles, bytes).is_some() {
+                decode(bytes, chain.right, text)?;
+            } else if known.is_letter {
+                return None;
+            } else {
+                text.push(character);
+                kept += 1;
+            }
+        }
+    }
+    text.push_str(&word[done..]);
+    Some(kept)
 }
 
 /// Whether a letter of another script touches an ASCII one, as in no word.

@@ -4,64 +4,71 @@ use super::{
     characters::{Character, LanguageSet, likely_languages},
     code_pages::{CodePage, trail_count},
     scorer::Scorer,
+    weights::Weight,
 };
-use crate::model::{Cost, NAT};
+use crate::model::Cost;
 
 /// Stands for U+FFFD among a line's bytes. It is no part of any UTF-8.
 pub(super) const REPLACED: u8 = 0xC0;
-/// What each way of losing a byte costs. The less trace it leaves, the more sound text has it.
-const AS_REPLACEMENT: Cost = NAT / 2;
-const AS_QUESTION_MARK: Cost = 2 * NAT;
-const AS_SPACE: Cost = 2 * NAT;
-const DROPPED: Cost = 4 * NAT;
-/// A no-break space became a space, and then one with the space after it.
-const MERGED_SPACE: Cost = 2 * NAT;
-/// Two spaces in a row are seldom sound, so they speak for the loss.
-const AS_FIRST_SPACE: Cost = -NAT;
-/// A rarer character is never guessed.
-const RAREST_GUESS: Cost = 12 * NAT;
+/// Programs take these for white space, or lack them, whatever the code page.
+const FRAIL: [u8; 3] = [0xA0, 0x85, 0x98];
 /// The commonest guesses are weighed in their word, with this many characters on either side.
 const MOST_GUESSES: usize = 24;
 const CONTEXT: usize = 6;
-/// A guess stands if it is this much likelier than any other. Otherwise the gap is U+FFFD.
-/// The model knows less of how ideographs follow each other.
-const CLEAR_LEAD: Cost = NAT / 2;
-const CLEAR_IDEOGRAPH_LEAD: Cost = 3 * NAT / 2;
 
 #[derive(Clone, Copy)]
 struct Guess {
     character: char,
     /// How many bytes it accounts for.
     length: usize,
-    /// Whether the last of those is a space that stays.
-    keeps_space: bool,
+    /// The last of those, if it stays in the text.
+    kept: Option<char>,
     cost: Cost,
 }
 
 impl Guess {
     fn write(&self, text: &mut String) {
         text.push(self.character);
-        text.extend(self.keeps_space.then_some(' '));
+        text.extend(self.kept);
     }
 }
 
 /// The bytes that a line may have lost. A program that loses a byte always loses it, in one way.
-pub(super) struct Losses<'a> {
-    page: &'a CodePage,
-    as_question_mark: &'a [u8],
+pub(super) struct Losses {
+    /// What stands in the place of a byte, that byte, and what the loss costs.
+    marked: Vec<(u8, u8, Cost)>,
     dropped: Vec<u8>,
+    /// What it costs that a byte's space became one with the next.
+    merged_space: Cost,
 }
 
-impl<'a> Losses<'a> {
-    pub fn of(bytes: &[u8], page: &'a CodePage) -> Self {
-        let has =
-            |wanted: &[u8]| bytes.iter().any(|byte| !byte.is_ascii() && wanted.contains(byte));
-        let is_kept = !page.is_double_byte() && (has(&page.unmapped) || has(&[REPLACED]));
-        let as_question_mark = if is_kept { &[][..] } else { &page.unmapped };
-        let mut dropped =
-            if page.is_double_byte() { Vec::new() } else { as_question_mark.to_vec() };
+impl Losses {
+    /// `keeps_spaces` says that the document has two spaces in a row where a byte may be lost.
+    pub fn of(bytes: &[u8], page: &CodePage, keeps_spaces: bool) -> Self {
+        // Half of a double-byte character, or a byte of sound UTF-8, says nothing of the others.
+        let is_single_byte = !page.is_double_byte() && !page.is_utf8();
+        let has = |wanted: &[u8]| is_single_byte && wanted.iter().any(|byte| bytes.contains(byte));
+        let unmapped =
+            if has(&page.unmapped) || has(&[REPLACED]) { &[][..] } else { &page.unmapped };
+        let (usual, rare) = (Weight::LostAsStandIn.cost(), Weight::LostRarely.cost());
+        let replaced = Weight::LostAsReplacement.cost();
+        let mut marked =
+            Vec::from_iter(page.unmapped.iter().map(|&byte| (REPLACED, byte, replaced)));
+        marked.extend(unmapped.iter().map(|&byte| (b'?', byte, usual)));
+        marked.extend(page.stand_ins.iter().map(|&(mark, byte)| (mark, byte, usual)));
+        for (mark, byte) in FRAIL.into_iter().flat_map(|byte| [(b' ', byte), (b'?', byte)]) {
+            let is_new = !marked.iter().any(|loss| (loss.0, loss.1) == (mark, byte));
+            if is_new && !page.is_double_byte() && !has(&[byte]) {
+                marked.push((mark, byte, rare));
+            }
+        }
+        let mut dropped = if is_single_byte { unmapped.to_vec() } else { Vec::new() };
         dropped.extend(page.soft_hyphen.filter(|&byte| !has(&[byte])));
-        Self { page, as_question_mark, dropped }
+        Self {
+            marked,
+            dropped,
+            merged_space: Cost::from(keeps_spaces) * Weight::MergedSpace.cost(),
+        }
     }
 }
 
@@ -74,7 +81,7 @@ pub(super) struct Gap {
 
 struct Search<'a> {
     bytes: &'a [u8],
-    losses: &'a Losses<'a>,
+    losses: &'a Losses,
     /// Of the whole sequence.
     length: usize,
     guesses: Vec<Guess>,
@@ -93,8 +100,9 @@ impl Gap {
         let Search { mut guesses, replaced, .. } = search;
         let length = guesses.iter().map(|guess| guess.length).max().max(replaced)?;
         for guess in guesses.iter_mut().filter(|guess| guess.length + 1 == length) {
-            if bytes[guess.length] == b' ' {
-                (guess.length, guess.keeps_space) = (length, true);
+            // One that reads a byte less leaves that byte as it is.
+            if bytes[guess.length].is_ascii() && bytes[guess.length] != b'?' {
+                (guess.length, guess.kept) = (length, Some(bytes[guess.length].into()));
             }
         }
         guesses.retain(|guess| guess.length == length);
@@ -118,7 +126,7 @@ impl Search<'_> {
         if filled == self.length {
             return self.add(&sequence[..filled], used, cost);
         }
-        let Losses { page, as_question_mark, dropped } = self.losses;
+        let Losses { marked, dropped, .. } = self.losses;
         let (next, (losses, drops)) = (self.bytes.get(used).copied(), most);
         let has_two_spaces = self.bytes[used..].starts_with(b"  ");
         let mut go_on = |bytes: &[u8], read: usize, added: Cost, most: (u8, u8)| {
@@ -132,21 +140,21 @@ impl Search<'_> {
             go_on(&[byte], 1, 0, most);
         }
         let Some(losses) = losses.checked_sub(1) else { return };
-        match next {
-            Some(REPLACED) => go_on(&page.unmapped, 1, AS_REPLACEMENT, (losses, drops)),
-            Some(b'?') => go_on(as_question_mark, 1, AS_QUESTION_MARK, (losses, drops)),
-            Some(b' ') if has_two_spaces => {
-                go_on(page.no_break_space.as_slice(), 1, AS_FIRST_SPACE, (losses, drops))
+        let no_trace = Weight::LostWithoutTrace.cost();
+        for &(mark, byte, cost) in marked {
+            if next == Some(mark) {
+                let bonus = Cost::from(has_two_spaces) * Weight::FirstOfTwoSpaces.cost();
+                go_on(&[byte], 1, cost + bonus, (losses, drops));
+            } else if (mark, byte) == (b' ', 0xA0)
+                && filled == used
+                && matches!(next, None | Some(b'\r' | b'\n'))
+            {
+                // A line's last space is often trimmed.
+                go_on(&[byte], 0, no_trace, (0, 0));
             }
-            Some(b' ') => go_on(page.no_break_space.as_slice(), 1, AS_SPACE, (losses, drops)),
-            // A line's last space is often trimmed.
-            None | Some(b'\r' | b'\n') if filled == used => {
-                go_on(page.no_break_space.as_slice(), 0, DROPPED, (0, 0));
-            }
-            _ => {}
         }
         if drops > 0 && next != Some(REPLACED) {
-            go_on(dropped, 0, DROPPED, (losses.min(drops - 1), drops - 1));
+            go_on(dropped, 0, no_trace, (losses.min(drops - 1), drops - 1));
         }
     }
 
@@ -158,13 +166,17 @@ impl Search<'_> {
         if length == sequence.len() && self.bytes[..length].contains(&REPLACED) {
             self.replaced = Some(length);
         }
-        if Character::of(character).cost < RAREST_GUESS {
-            let guess = Guess { character, length, keeps_space: false, cost };
+        if Character::of(character).cost < Weight::RarestGuess.cost() {
+            let guess = Guess { character, length, kept: None, cost };
             let is_space = self.bytes[length - 1] == b' ';
             let joins_number = is_space && self.bytes.get(length).is_some_and(u8::is_ascii_digit);
             self.guesses.extend((!joins_number).then_some(guess));
             if is_space && self.bytes.get(length) != Some(&b' ') {
-                self.guesses.push(Guess { keeps_space: true, cost: cost + MERGED_SPACE, ..guess });
+                self.guesses.push(Guess {
+                    kept: Some(' '),
+                    cost: cost + self.losses.merged_space,
+                    ..guess
+                });
             }
         }
     }
@@ -204,13 +216,14 @@ pub(super) fn fill(
         weighed.sort_by_key(|pair| pair.0);
         let Some(&(least, mut best)) = weighed.first() else {
             output.push(char::REPLACEMENT_CHARACTER);
-            penalty += AS_REPLACEMENT;
+            penalty += Weight::LostAsReplacement.cost();
             continue;
         };
-        let lead = if ('\u{4E00}'..'\u{A000}').contains(&best.character) {
-            CLEAR_IDEOGRAPH_LEAD
-        } else {
-            CLEAR_LEAD
+        let lead = match best.character {
+            '\u{4E00}'..'\u{A000}' => Weight::ClearIdeograph.cost(),
+            // One dash or quote does for another.
+            '–'..='„' => 0,
+            _ => Weight::ClearGuess.cost(),
         };
         let rival = weighed.iter().find(|pair| pair.1.character != best.character);
         if rival.is_some_and(|rival| rival.0 < least + lead) {

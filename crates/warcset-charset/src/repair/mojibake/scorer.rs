@@ -1,22 +1,14 @@
 //! What words cost in the language model, when their language is not known.
 
-use super::characters::{Character, LanguageSet, NAMED, languages, likely_languages};
+use super::{
+    characters::{Character, LanguageSet, NAMED, languages, likely_languages},
+    weights::Weight,
+};
 use crate::model::{self, Cost, Known, NAT, UNLIMITED, Word};
 use unicode_normalization::char::is_combining_mark;
 
-/// This many bytes settle a line's language.
-const SAMPLE: usize = 120;
-/// The model charges 20 nats for a letter that it has never seen, as it does for an unassigned
-/// code point. A real letter gets this much back, and the next one of the same script more.
-const REAL_LETTER: Cost = 6 * NAT;
-const SAME_SCRIPT: Cost = 15 * NAT;
-
-/// A word in another language than its line's costs this, and half that language's prior.
-const FOREIGN_WORD: Cost = 2 * NAT;
-/// A word is odd if it costs more than this for each letter, in every language.
-const ODD_WORD: Cost = 38;
-/// The model lets a symbol repeat cheaply, and takes all rare ones for the same.
-const OTHER_SYMBOL: Cost = 5 * NAT;
+/// This many bytes settle a text's language.
+const SAMPLE: usize = 240;
 
 /// Those of Latin letters, which typesetting leaves in sound words.
 const LIGATURES: std::ops::RangeInclusive<char> = '\u{FB00}'..='\u{FB06}';
@@ -38,7 +30,7 @@ impl Scorer {
     /// The cost of `text` in the best of `home`, or of `foreign` at a price.
     pub fn cost(&mut self, text: &str, home: LanguageSet, foreign: LanguageSet) -> Cost {
         let (word, known) = self.read(text);
-        let (mut least, away) = (UNLIMITED, if home == 0 { 0 } else { FOREIGN_WORD });
+        let (mut least, away) = (UNLIMITED, if home == 0 { 0 } else { Weight::ForeignWord.cost() });
         for (bit, language) in languages(home).chain(languages(foreign & !home)) {
             let prior = if bit & home == 0 { away + language.prior / 2 } else { 0 };
             least = least.min(prior + language.cost_of(&word.letters, least - prior, known));
@@ -78,11 +70,11 @@ impl Scorer {
     /// Whether a word reads as no language. `language` is tried first, and becomes the one that fits.
     pub fn is_odd(&mut self, word: &str, language: &mut LanguageSet) -> bool {
         let candidates = likely_languages(word) | !*NAMED;
-        let found = self.fits(word, *language, candidates, ODD_WORD * length(word));
+        let found = self.fits(word, *language, candidates, Weight::OddLetter.cost() * length(word));
         found.inspect(|&found| *language = found).is_none()
     }
 
-    /// The best of `candidates` for the start of a line.
+    /// The best of `candidates` for the start of a text.
     pub fn language(text: &str, candidates: LanguageSet) -> LanguageSet {
         let read = |text: &str| {
             let mut word = Word::default();
@@ -121,14 +113,14 @@ fn correction(text: &str) -> Cost {
         let is_alphabet = !('\u{2E80}'..'\u{A000}').contains(&character);
         let script = (is_real && is_alphabet).then_some(character as u32 >> 8);
         correction -= match script {
-            _ if LIGATURES.contains(&character) => SAME_SCRIPT,
-            Some(_) if script == last_script => SAME_SCRIPT,
-            Some(_) => REAL_LETTER,
+            _ if LIGATURES.contains(&character) => Weight::SameScript.cost(),
+            Some(_) if script == last_script => Weight::SameScript.cost(),
+            Some(_) => Weight::RealLetter.cost(),
             None => 0,
         };
         let symbol = (!known.is_letter && known.cost > 10 * NAT).then_some(character);
         if symbol.zip(last_symbol).is_some_and(|(symbol, last)| symbol != last) {
-            correction += OTHER_SYMBOL;
+            correction += Weight::OtherSymbol.cost();
         }
         (last_script, last_symbol) = (script, symbol);
     }

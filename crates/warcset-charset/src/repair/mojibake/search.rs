@@ -3,11 +3,12 @@
 use super::{
     chain::Chain,
     characters::{Character, LanguageSet, NAMED, languages},
-    code_pages::{CODE_PAGES, ISO_8859_1},
-    gain::listing_cost,
+    code_pages::{CODE_PAGES, CodePage, ISO_8859_1},
+    gain::signs_cost,
     legacy::{self, decode, encode},
     scorer::{Scorer, length},
     soundness::ODD_SAMPLE,
+    weights::Weight,
 };
 use crate::{
     Charset,
@@ -15,16 +16,9 @@ use crate::{
 };
 use std::sync::LazyLock;
 
-/// Rarer code pages are not tried as the wrong one, nor rarer encodings as the right one.
-const RAREST_WRONG: Cost = 6 * NAT;
-const RAREST_RIGHT: Cost = 7 * NAT;
-/// So many chains with the commonest letters go on to the trigrams, and so many to the whole line.
+/// So many chains with the commonest letters go on to the trigrams, and so many to a trial.
 const SHORTLIST: usize = 8;
 const FINALISTS: usize = 3;
-/// What the odd words alone must gain for that.
-const LEAST_GAIN: Cost = 6 * NAT;
-/// What a letter of another script costs next to an ASCII one.
-const MIXED_SCRIPTS: Cost = 16 * NAT;
 
 /// An encoding that an author may have used.
 struct Original {
@@ -41,7 +35,7 @@ static ORIGINALS: LazyLock<Vec<Original>> = LazyLock::new(|| {
         for &(charset, cost) in &language.encodings {
             let has_decoder =
                 charset.is_standard() || (charset.single_bytes().is_some() && !is_of_fonts);
-            if cost > RAREST_RIGHT || !has_decoder {
+            if cost > Weight::RarestRight.cost() || !has_decoder {
                 continue;
             }
             let prior = (language.prior + cost) / 2;
@@ -62,14 +56,21 @@ pub(super) fn languages_of(charset: Charset) -> LanguageSet {
     ORIGINALS.iter().find(|original| original.charset == charset).map_or(0, |found| found.languages)
 }
 
-/// The chains under which the odd words read best.
-pub(super) fn chains(odd: &[&str], scorer: &mut Scorer) -> Vec<Chain> {
-    let is_cut = odd.iter().map(|word| word.len()).sum::<usize>() + 4 > ODD_SAMPLE;
+/// The chains under which the odd words read best, with what they gain. `known` is the wrong code
+/// page, if that is known.
+pub(super) fn chains(
+    odd: &[&str],
+    known: Option<&CodePage>,
+    scorer: &mut Scorer,
+) -> Vec<(Chain, Cost)> {
+    let is_cut = odd.last().is_some_and(|word| word.len() >= ODD_SAMPLE / 4);
     let (mut shortlist, mut tried) = (Vec::new(), Vec::new());
     let (mut bytes, mut text) = (Vec::new(), String::new());
-    for page in
-        CODE_PAGES.iter().filter(|page| page.prior <= RAREST_WRONG && page.index != ISO_8859_1)
-    {
+    let is_tried = |page: &&CodePage| match known {
+        Some(known) => page.index == known.index,
+        None => page.prior <= Weight::RarestWrong.cost() && page.index != ISO_8859_1,
+    };
+    for page in CODE_PAGES.iter().filter(is_tried) {
         let mut source = String::new();
         bytes.clear();
         for word in odd {
@@ -87,7 +88,7 @@ pub(super) fn chains(odd: &[&str], scorer: &mut Scorer) -> Vec<Chain> {
         }
         tried.push(bytes.clone());
         let before: Cost = source.split(' ').map(|word| 7 * NAT * (length(word) - 1)).sum();
-        for original in ORIGINALS.iter().filter(|original| original.charset != page.charset) {
+        for original in ORIGINALS.iter() {
             if let Some(characters) = original.charset.single_bytes()
                 && letters(bytes.iter().map(|&byte| characters[usize::from(byte)]), original)
                     .is_none()
@@ -97,12 +98,13 @@ pub(super) fn chains(odd: &[&str], scorer: &mut Scorer) -> Vec<Chain> {
             text.clear();
             // The last word may have been cut in mid-character.
             let mut attempt = |bytes| decode(bytes, original.charset, &mut text).is_some();
-            if (attempt(&bytes) || (is_cut && attempt(&bytes[..bytes.len() - 2])))
+            if (attempt(&bytes) || (is_cut && attempt(&bytes[..bytes.len().saturating_sub(2)])))
                 && text != source
                 && let Some((cost, languages)) = letters(text.chars(), original)
             {
-                let mixed = if legacy::mixes_scripts(&text) { MIXED_SCRIPTS } else { 0 };
-                let prior = page.prior + original.prior;
+                let mixed =
+                    if legacy::mixes_scripts(&text) { Weight::MixedScripts.cost() } else { 0 };
+                let prior = if known.is_some() { 0 } else { page.prior } + original.prior;
                 let chain = Chain { wrong: page.index, right: original.charset };
                 shortlist.push((
                     cost + mixed + prior - before,
@@ -127,12 +129,11 @@ pub(super) fn chains(odd: &[&str], scorer: &mut Scorer) -> Vec<Chain> {
         let before =
             costs.iter().find(|known| known.0 == source).map(|known| known.1).unwrap_or_else(
                 || {
-                    let words = source.split_terminator(' ');
-                    let cost = words
-                        .map(|word| {
-                            scorer.cost(word, 0, Scorer::rivals(word, "")).min(listing_cost(word))
-                        })
-                        .sum();
+                    let as_it_stands = |word| {
+                        let cost = scorer.cost(word, 0, Scorer::rivals(word, ""));
+                        cost.min(signs_cost(word, 0, scorer))
+                    };
+                    let cost = source.split_terminator(' ').map(as_it_stands).sum();
                     costs.push((source, cost));
                     cost
                 },
@@ -140,9 +141,11 @@ pub(super) fn chains(odd: &[&str], scorer: &mut Scorer) -> Vec<Chain> {
         finalists.push((before - scorer.cost(text, *languages, 0) - prior, *chain, text));
     }
     finalists.sort_by_key(|finalist| -finalist.0);
-    let finalists =
-        finalists.into_iter().take(FINALISTS).filter(|finalist| finalist.0 >= LEAST_GAIN);
-    finalists.map(|finalist| finalist.1).collect()
+    let finalists = finalists
+        .into_iter()
+        .take(FINALISTS)
+        .filter(|finalist| finalist.0 >= Weight::NomineeGain.cost());
+    finalists.map(|finalist| (finalist.1, finalist.0)).collect()
 }
 
 /// What characters cost out of context, and the encoding's languages that write nearly all of them.

@@ -5,18 +5,18 @@ use super::{
     proposal::non_ascii_words,
     scorer::{Scorer, length},
     survey::Survey,
+    weights::Weight,
 };
 use crate::model::Cost;
 
-/// A line is sound if this many bytes of its non-ASCII words cost at most this for each letter.
+/// This many bytes of a line's non-ASCII words show whether it is sound.
 const LINE_SAMPLE: usize = 30;
-const SOUND_LINE: Cost = 36;
 /// This many bytes of odd words are enough to choose the chains.
 pub(super) const ODD_SAMPLE: usize = 72;
 /// After this many sound lines in one language, the next need only have its letters, at no more
 /// than this many tenths of their cost so far.
 const SETTLED: u32 = 2;
-const USUAL_COST: Cost = 12;
+const USUAL_TENTHS: i32 = 12;
 
 /// The last lines that were sound.
 #[derive(Default)]
@@ -60,7 +60,7 @@ impl Soundness {
         let is_like_the_last = self.lines >= SETTLED
             && survey.languages & self.language != 0
             && match self.language & *LATIN {
-                0 => 10 * character_cost <= USUAL_COST * self.character_cost,
+                0 => 10 * character_cost <= USUAL_TENTHS * self.character_cost,
                 _ => survey.longest_run <= 4,
             };
         if !survey.has_legacy_letter
@@ -78,7 +78,7 @@ impl Soundness {
             }
             sample.extend([&word[..word.floor_char_boundary(LINE_SAMPLE)], " "]);
         }
-        let limit = SOUND_LINE * length(sample.trim_end());
+        let limit = Weight::SoundLetter.cost() * length(sample.trim_end());
         let Some(language) = scorer.fits(&sample, self.language, survey.languages & *NAMED, limit)
         else {
             return false;

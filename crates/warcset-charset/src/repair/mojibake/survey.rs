@@ -1,5 +1,6 @@
 //! One pass over a line, which tells whether any chain is worth the model's time.
 
+use super::weights::Weight;
 use super::{
     characters::{Character, LanguageSet},
     code_pages::{CodePage, CodePageSet, DOUBLE_BYTE, ISO_8859_1, WINDOWS_1252, members},
@@ -8,12 +9,8 @@ use crate::model::{Cost, NAT};
 use std::ops::Range;
 
 const WESTERN: CodePageSet = 1 << WINDOWS_1252 | 1 << ISO_8859_1;
-/// Quotes, dashes and the like cost less. A dearer symbol may stand for a letter.
-const RARE_SYMBOL: Cost = 69;
 /// This many bytes of a run show whether it looks better as UTF-8.
 const SAMPLE: usize = 12;
-/// The most that a character counts for in that, as the model lacks some scripts.
-const RAREST: Cost = 13 * NAT;
 
 pub(super) struct Survey {
     /// The code pages in which some of it is UTF-8.
@@ -88,7 +85,7 @@ impl Survey {
             twice |= once & automaton.whole;
             once |= automaton.whole;
             self.languages &= known.languages;
-            self.has_rare_symbol |= !known.is_letter & (known.cost >= RARE_SYMBOL);
+            self.has_rare_symbol |= !known.is_letter & (known.cost >= Weight::RareSymbol.cost());
             self.has_control |= character < '\u{A0}';
         }
         self.longest_run = self.longest_run.max(self.count - count_before);
@@ -115,6 +112,7 @@ fn has_lost_its_end(line: &str, run: Range<usize>) -> bool {
         || before.ends_with("â€")
         || (before.ends_with('Â') && after.starts_with(' '))
         || (before.ends_with('â') && after.starts_with("??"))
+        || (before.ends_with('â') && after.starts_with('"') && after[1..].starts_with('¢'))
 }
 
 /// Whether the start of a run is UTF-8 in `page`, and commoner characters that way.
@@ -138,11 +136,12 @@ fn looks_better(run: &str, page: &CodePage) -> bool {
         length += usize::from(high != 0);
         bytes[length] = low;
         length += 1;
-        cost += known.cost.min(RAREST);
+        cost += known.cost.min(Weight::DearestCharacter.cost());
     }
     let Some(chunk) = bytes[..length].utf8_chunks().next() else { return false };
     let text = chunk.valid();
-    let new_cost: Cost = text.chars().map(|c| Character::of(c).cost.min(RAREST)).sum();
+    let new_cost: Cost =
+        text.chars().map(|c| Character::of(c).cost.min(Weight::DearestCharacter.cost())).sum();
     ((is_all && text.len() == length) || text.len() >= SAMPLE / 2)
         && new_cost * (length as Cost) < cost * text.len() as Cost
 }
@@ -155,11 +154,6 @@ pub(super) fn non_ascii_runs(line: &str) -> impl Iterator<Item = Range<usize>> {
         end = bytes[start..].iter().position(u8::is_ascii).map_or(bytes.len(), |at| start + at);
         (start < end).then_some(start..end)
     })
-}
-
-/// Whether some of `text` is UTF-8 in some code page.
-pub(super) fn may_be_utf8(text: &str) -> bool {
-    Survey::of(text).utf8_in != 0
 }
 
 /// Those of `pages` in which all of a run of non-ASCII characters is UTF-8.

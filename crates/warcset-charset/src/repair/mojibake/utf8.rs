@@ -1,14 +1,14 @@
 //! UTF-8 that was read in another encoding.
 
 use super::{
-    chain::Chain,
     characters::{Character, LanguageSet},
     code_pages::{CodePage, trail_count},
     lost::{self, Gap, Losses, REPLACED},
-    proposal::{Piece, Proposal, SWITCH, is_separator, non_ascii_words},
+    proposal::{Piece, Proposal, is_separator, non_ascii_words},
     scorer::Scorer,
+    weights::Weight,
 };
-use crate::{Charset, encoding::unicode::find_cesu8_pair};
+use crate::encoding::unicode::find_cesu8_pair;
 
 /// Stands for a character that the code page lacks. It is no part of any UTF-8.
 const ABSENT: u8 = 0xFF;
@@ -25,20 +25,14 @@ impl Encoded {
         let mut bytes = Vec::with_capacity(line.len());
         let mut offsets = Vec::with_capacity(line.len() + 1);
         for (at, character) in line.char_indices() {
-            let code = match character {
-                '\0'..='\x7F' => character as u16,
-                char::REPLACEMENT_CHARACTER => REPLACED.into(),
-                _ => match page.code(character, Character::of(character).roles) {
-                    0 | 0xC0 => ABSENT.into(),
-                    code => code,
-                },
-            };
-            if code > 0xFF {
-                bytes.push((code >> 8) as u8);
-                offsets.push(at as u32);
+            if character == char::REPLACEMENT_CHARACTER && !page.is_utf8() {
+                bytes.push(REPLACED);
+            } else if page.encode(character, Character::of(character).roles, &mut bytes).is_none() {
+                bytes.push(ABSENT);
+            } else if bytes.len() == offsets.len() + 1 && bytes[offsets.len()] == REPLACED {
+                bytes[offsets.len()] = ABSENT;
             }
-            bytes.push(code as u8);
-            offsets.push(at as u32);
+            offsets.resize(bytes.len(), at as u32);
         }
         offsets.push(line.len() as u32);
         Self { bytes, offsets }
@@ -47,7 +41,6 @@ impl Encoded {
 
 /// The line if every word of it is whole UTF-8 in `page`. This is [`propose`] for the usual case.
 pub(super) fn propose_whole(line: &str, page: &CodePage) -> Option<Proposal> {
-    let chain = Chain { wrong: page.index, right: Charset::UTF_8 };
     let (mut bytes, mut pieces) = (Vec::with_capacity(line.len()), Vec::with_capacity(16));
     for source in non_ascii_words(line) {
         let start = bytes.len();
@@ -58,19 +51,20 @@ pub(super) fn propose_whole(line: &str, page: &CodePage) -> Option<Proposal> {
         pieces.push(Piece { source, result, penalty: 0, has_lost_bytes: false });
     }
     let text = simdutf8::basic::from_utf8(&bytes).ok()?.into();
-    Some(Proposal { chain, text, pieces, gain: 0 })
+    Some(Proposal { text, pieces })
 }
 
 /// Decodes each sequence that can be told. Lost bytes are guessed with `language` in favour.
 pub(super) fn propose(
     line: &str,
     page: &CodePage,
+    keeps_spaces: bool,
     language: LanguageSet,
     scorer: &mut Scorer,
 ) -> Proposal {
     let Encoded { bytes, offsets } = Encoded::of(line, page);
-    let losses = Losses::of(&bytes, page);
-    let mut proposal = Proposal::new(Chain { wrong: page.index, right: Charset::UTF_8 }, line);
+    let losses = Losses::of(&bytes, page, keeps_spaces);
+    let mut proposal = Proposal::new(line);
     let (mut at, mut word, mut gaps) = (0, String::new(), Vec::new());
     while at < bytes.len() {
         let start = at;
@@ -101,7 +95,7 @@ pub(super) fn propose(
             switches += i32::from(last_was_decoded.replace(is_decoded) == Some(!is_decoded));
         }
         let source = offsets[start] as usize..offsets[at] as usize;
-        let (has_lost_bytes, mut penalty) = (!gaps.is_empty(), switches * SWITCH);
+        let (has_lost_bytes, mut penalty) = (!gaps.is_empty(), switches * Weight::MixedWord.cost());
         // Half of a double-byte character cannot be kept.
         let is_possible = match switches {
             0 => last_was_decoded == Some(true),
@@ -119,9 +113,11 @@ pub(super) fn propose(
                 &mut proposal.text,
             );
         }
-        if last_was_decoded.is_some() {
+        if last_was_decoded.is_some() && proposal.text[from..] != line[source.clone()] {
             let result = is_possible.then_some(from..proposal.text.len());
             proposal.pieces.push(Piece { source, result, penalty, has_lost_bytes });
+        } else {
+            proposal.text.truncate(from);
         }
         gaps.clear();
         at += 1;
