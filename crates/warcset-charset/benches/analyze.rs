@@ -34,8 +34,7 @@ fn undeclared(bencher: Bencher, label: &str) {
 
 #[divan::bench(args = ["windows-1252", "windows-1251"])]
 fn exact(bencher: Bencher, label: &str) {
-    let mut settings = Settings::default();
-    settings.exact = true;
+    let settings = Settings { exact: true, ..Settings::default() };
     bench(bencher, label, settings);
 }
 

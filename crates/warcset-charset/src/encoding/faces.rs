@@ -2,11 +2,14 @@
 
 use super::registry::FACES;
 use crate::{
-    Charset, data,
+    Charset,
+    bytes::{
+        search::starts_with_ignoring_case,
+        vector::{are_letters, finder},
+    },
+    data,
     encoding::labels,
     markup::{self, until},
-    search::starts_with_ignoring_case,
-    vector::{are_letters, finder},
 };
 use std::sync::LazyLock;
 
@@ -18,7 +21,6 @@ const LONGEST_FACE: usize = 40;
 
 /// A font that implies an encoding.
 #[derive(Clone, Debug, PartialEq)]
-#[non_exhaustive]
 pub struct Font {
     /// Its name as the page writes it.
     pub face: String,

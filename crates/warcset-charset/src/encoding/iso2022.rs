@@ -3,7 +3,7 @@
 //! Each set is read through the eight-bit encoding that holds it.
 
 use super::{Charset, Output, standard, table::TABLES};
-use crate::search::non_ascii_runs;
+use crate::bytes::search::non_ascii_runs;
 
 const ESC: u8 = 0x1B;
 const SHIFT_OUT: u8 = 0x0E;

@@ -8,13 +8,12 @@ use super::{
     single_byte::SingleBytes,
     standard,
 };
-use crate::{search::next_non_ascii, vector::histogram};
+use crate::bytes::{search::next_non_ascii, vector::histogram};
 use serde::{Deserialize, Deserializer, Serialize, Serializer, de};
 use std::{borrow::Cow, fmt};
 
 /// Decoded text.
 #[derive(Clone, Debug, PartialEq, Eq)]
-#[non_exhaustive]
 pub struct Decoded<'a> {
     /// Without its BOM. A malformed sequence, or a character cut at the end, is U+FFFD.
     pub text: Cow<'a, str>,

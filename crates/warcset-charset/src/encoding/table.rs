@@ -1,7 +1,7 @@
 //! Decoding by longest match, with the tries that build.rs makes of the files in data/tables.
 
 use super::Output;
-use crate::search::next_non_ascii;
+use crate::bytes::search::next_non_ascii;
 
 pub(super) static TABLES: &[Table] = include!(concat!(env!("OUT_DIR"), "/tables.rs"));
 

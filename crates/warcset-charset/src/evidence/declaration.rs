@@ -3,10 +3,9 @@
 use super::Label;
 use crate::{
     Charset, Kind, Rules, Source,
+    bytes::{search::find_ignoring_case, vector::find_letters},
     encoding::Output,
     markup::{self, Tag, Tags, until},
-    search::find_ignoring_case,
-    vector::find_letters,
 };
 use memchr::{memchr, memmem};
 use std::ops::Range;

@@ -8,7 +8,6 @@ const LONGEST_LABEL: usize = 200;
 
 /// A declared encoding.
 #[derive(Clone, Debug, PartialEq)]
-#[non_exhaustive]
 pub struct Label {
     /// The label as written.
     pub text: String,

@@ -13,11 +13,10 @@ pub(crate) use content_type::MimeType;
 pub use label::Label;
 pub(crate) use sniff::{Sniffed, sniff};
 
-use crate::{Charset, Kind, Resource, Rules, Source, encoding::faces, vector::Survey};
+use crate::{Charset, Kind, Resource, Rules, Source, bytes::vector::Survey, encoding::faces};
 
 /// What a text resource says and shows.
 #[derive(Clone, Debug)]
-#[non_exhaustive]
 pub struct Evidence {
     /// The bytes above 7F.
     pub non_ascii_bytes: usize,

@@ -1,7 +1,7 @@
 //! Bodies that are plainly text, though their type says otherwise.
 
 use super::controls::explains_controls;
-use crate::{Kind, markup::Tags, search::starts_with_ignoring_case};
+use crate::{Kind, bytes::search::starts_with_ignoring_case, markup::Tags};
 
 /// How much of the start and of the end is looked at. Some formats have a header of text.
 const SAMPLE: usize = 4 << 10;

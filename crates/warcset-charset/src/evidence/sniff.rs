@@ -1,7 +1,7 @@
 //! What kind of content a resource is, after the MIME Sniffing Standard as Firefox applies it.
 
 use super::{MimeType, plain_text};
-use crate::{Kind, Resource, markup::comment_length, search::starts_with_ignoring_case};
+use crate::{Kind, Resource, bytes::search::starts_with_ignoring_case, markup::comment_length};
 
 /// As much as Firefox sniffs. The standard allows 1445 bytes.
 const RESOURCE_HEADER: usize = 512;

@@ -1,6 +1,6 @@
 //! The inside of a tag.
 
-use crate::search::{starts_with_ignoring_case, until};
+use crate::bytes::search::{starts_with_ignoring_case, until};
 use memchr::memchr;
 
 /// The first value of the attribute `name` in the rest of a tag.

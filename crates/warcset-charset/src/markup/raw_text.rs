@@ -1,7 +1,7 @@
 //! Where comments end, and the text of scripts, styles and the like.
 
 use super::attributes::names;
-use crate::vector::finder;
+use crate::bytes::vector::finder;
 use memchr::{memchr, memmem};
 
 /// The length of the comment that `bytes` start with, if it ends.

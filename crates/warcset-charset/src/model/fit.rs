@@ -1,7 +1,7 @@
 //! How well some words fit the best of the languages.
 
 use super::{
-    cost::{Cost, NAT, UNLIMITED},
+    Cost, NAT, UNLIMITED,
     language::{Known, LANGUAGES, Language},
     ngrams,
     token::Word,

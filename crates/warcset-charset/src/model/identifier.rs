@@ -1,7 +1,7 @@
 //! Names the language of some passages: by their script, and within a script by its profiles.
 
 use super::{
-    cost::Cost,
+    Cost,
     profiles::{Scores, candidates},
     script::Script,
     token::{Token, is_zero_width},

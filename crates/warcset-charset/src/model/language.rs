@@ -1,7 +1,7 @@
 //! The languages of data/languages.tsv, and what a word costs in each.
 
 use super::{
-    cost::{Cost, UNLIMITED, cost},
+    Cost, UNLIMITED, cost,
     file::{LANGUAGES_TSV, Section},
     ngrams::Ngrams,
     script::Script,

@@ -1,6 +1,5 @@
 //! How much a text looks like language: character trigrams over decoded Unicode.
 
-mod cost;
 mod file;
 mod fit;
 mod identifier;
@@ -11,7 +10,7 @@ mod script;
 mod token;
 mod weights;
 
-pub(crate) use cost::{Cost, NAT, UNLIMITED, cost};
+pub(crate) use crate::data::{Cost, NAT, UNLIMITED, cost};
 pub(crate) use fit::{Fit, is_common, words};
 pub(crate) use identifier::Identifier;
 pub(crate) use language::{Known, LANGUAGES, Language};

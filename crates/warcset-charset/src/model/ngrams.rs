@@ -1,7 +1,7 @@
 //! Each language's n-grams, and the table of ASCII trigrams.
 
 use super::{
-    cost::Cost,
+    Cost,
     file::{Section, key, mix},
     weights::Weight,
 };

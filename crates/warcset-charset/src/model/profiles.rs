@@ -2,12 +2,12 @@
 //! writes the tables.
 
 use super::{
-    cost::{Cost, NAT},
+    Cost, NAT,
     file::{Section, key, mix},
     language::LANGUAGES,
     script::Script,
 };
-use crate::vector::vectorised;
+use crate::bytes::vector::vectorised;
 use std::sync::LazyLock;
 use strum::VariantArray;
 use unicode_normalization::UnicodeNormalization;

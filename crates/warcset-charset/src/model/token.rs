@@ -3,10 +3,7 @@
 //!
 //! scripts/model/ngrams.py cuts and folds the training text in the same way.
 
-use super::{
-    cost::{Cost, cost},
-    weights::Weight,
-};
+use super::{Cost, cost, weights::Weight};
 use crate::data;
 use std::{collections::BTreeSet, ops::RangeInclusive, sync::LazyLock};
 use unicode_normalization::{IsNormalized, UnicodeNormalization, is_nfc_quick};

@@ -25,7 +25,7 @@ pub(super) fn with_line_ends_restored(body: &[u8]) -> Option<(String, Charset)> 
         if is_added {
             bytes.extend(body[done..at].strip_suffix(b"\r")?);
         } else if (bytes.len() + at - done) % 2 == 1 && body.get(at + 1) == Some(&0) {
-            bytes.extend([&body[done..at].strip_suffix(b"\0")?[..], b"\r\0"].concat());
+            bytes.extend([body[done..at].strip_suffix(b"\0")?, b"\r\0"].concat());
         } else {
             bytes.extend(&body[done..at]);
         }

@@ -153,8 +153,7 @@ fn kinds_come_from_the_declared_type_unless_the_bytes_are_binary() {
 
 #[test]
 fn each_difference_of_the_2009_rules() {
-    let mut then = Settings::default();
-    then.rules = Rules::Of2009;
+    let then = Settings { rules: Rules::Of2009, ..Settings::default() };
     let (koi8, page) =
         (encode(RUSSIAN, "windows-1251"), Referrer::new(LinkKind::Frame, charset("gbk"), None));
     let (script, sheet) = (

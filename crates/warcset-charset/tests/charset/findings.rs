@@ -159,8 +159,7 @@ fn a_clean_page_has_none() {
 
 #[test]
 fn iso_2022_jp_was_forbidden_in_2009() {
-    let mut settings = Settings::default();
-    settings.rules = Rules::Of2009;
+    let settings = Settings { rules: Rules::Of2009, ..Settings::default() };
     assert!(
         judge_with(&resource(HTML, &encode(JAPANESE, "ISO-2022-JP")), &settings)
             .findings

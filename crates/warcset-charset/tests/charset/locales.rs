@@ -7,8 +7,7 @@ fn every_cell_is_the_browsers_default() {
         .lines()
         .map(|line| line.split('\t').collect::<Vec<_>>());
     let header = lines.next().unwrap();
-    let mut settings = Settings::default();
-    settings.no_detect = true;
+    let mut settings = Settings { no_detect: true, ..Settings::default() };
     for row in lines {
         for (name, cell) in header.iter().zip(&row).skip(1).filter(|(_, cell)| !cell.is_empty()) {
             settings.locale_table = *LocaleTable::ALL
@@ -45,8 +44,7 @@ fn the_locale_answers_only_where_the_detector_is_off() {
         assert!(text.decision.charset.name().starts_with("KOI8"));
         text.browser.map(|choice| (choice.charset.name(), choice.source)).unwrap()
     };
-    let mut settings = Settings::default();
-    settings.no_detect_tld = vec!["in".into()];
+    let mut settings = Settings { no_detect_tld: vec!["in".into()], ..Settings::default() };
     assert_eq!(answer("in", &settings), ("windows-1252", Source::Default));
     settings.locale = Some("cs".into());
     assert_eq!(answer("in", &settings), ("windows-1250", Source::Locale));
@@ -58,8 +56,7 @@ fn the_locale_answers_only_where_the_detector_is_off() {
 #[test]
 fn the_locale_is_a_weak_prior() {
     let decided = |locale: &str| {
-        let mut settings = Settings::default();
-        settings.locale = Some(locale.into());
+        let settings = Settings { locale: Some(locale.into()), ..Settings::default() };
         judge_with(&resource(HTML, b"<p>\xE4\xE0"), &settings).decision.charset.name()
     };
     assert_eq!([decided("ru"), decided("he")], ["windows-1251", "windows-1255"]);

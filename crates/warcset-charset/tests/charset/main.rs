@@ -1,5 +1,6 @@
 //! The crate as its users see it.
 
+mod author;
 mod browser;
 mod confidence;
 mod decoders;
@@ -10,7 +11,6 @@ mod links;
 mod locales;
 mod overrides;
 mod properties;
-mod resolver;
 mod texts;
 mod unusual_text;
 mod variants;

@@ -106,8 +106,7 @@ proptest! {
         let body = encode(&format!("{}é ", body.concat()), "latin1");
         let mut detector = chardetng::EncodingDetector::new(chardetng::Iso2022JpDetection::Allow);
         detector.feed(&body, true);
-        let mut settings = Settings::default();
-        settings.exact = true;
+        let settings = Settings { exact: true, ..Settings::default() };
         let Some(text) = analyze(&resource(HTML, &body), &settings).text else { return Ok(()) };
         prop_assert_eq!(text.detection.unwrap().generic.name(), detector.guess(None, chardetng::Utf8Detection::Allow).name());
     }

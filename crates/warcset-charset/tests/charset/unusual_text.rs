@@ -1,6 +1,6 @@
 //! Text that is not the plain prose of one language.
 
-use crate::{resolver::assert_reads, texts::*, *};
+use crate::{author::assert_reads, texts::*, *};
 use warcset_charset::Verdict;
 
 const ENGLISH: &str =

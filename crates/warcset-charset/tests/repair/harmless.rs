@@ -70,7 +70,7 @@ const DOCUMENTS: &[&str] = &[
     "Mir kënne muer zesummen an d'Stad goen, wann et net reent. Gëff mer Bescheed.",
     "hest·ur hest·urin hest·ar hest·arnir hest·um\n",
     "√°x + √°y = √°z + √°w\n",
-    "kaθa\nθielo\npaθ\nθapato\nbraθo\nluθes\n",
+    "θerka\nfeliθ\nθiudad\nkonoθer\nloθ\ngraθias\n",
     "ElencoPiùLetti\nElencoPiùVisti\nVociPiùCorte\nCittàPiùGrandi\n",
     "gamarjoba megobrebo, dghes dzalian kargi amindia da chven qvela ertad mivdivart kalakshi\nsadats akhali tsignebis maghazia gaikhsna, shemdeg ki sakhlshi davbrundebit da vakhshams movamzadebt\n",
     "k§k k§k l§l d§d s§a f§a j§k\n",

@@ -51,8 +51,7 @@ fn resource<'a>(content_type: &'a str, body: &'a [u8]) -> Resource<'a> {
 }
 
 fn scanned(resource: &Resource, is_thorough: bool) -> Text {
-    let mut settings = Settings::default();
-    settings.repair = is_thorough;
+    let settings = Settings { repair: is_thorough, ..Settings::default() };
     analyze(resource, &settings).text.unwrap()
 }
 

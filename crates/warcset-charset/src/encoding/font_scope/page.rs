@@ -6,12 +6,12 @@ use super::{
     names::{Identifier, element_name, text_of},
 };
 use crate::{
+    bytes::search::starts_with_ignoring_case,
     markup::{
         self, Tags,
         builder::{Builder, Number},
         tree::{NodeId, Sink, Tree},
     },
-    search::starts_with_ignoring_case,
 };
 use html5ever::{tendril::TendrilSink, tree_builder::QuirksMode};
 use std::{

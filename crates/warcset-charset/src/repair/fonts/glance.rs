@@ -7,7 +7,7 @@ use super::{
     screen::{self, Effort},
     zawgyi,
 };
-use crate::{Charset, Kind, markup, vector::finder};
+use crate::{Charset, Kind, bytes::vector::finder, markup};
 use std::ops::Range;
 
 /// A text is looked at in this many places, and in one more for each so many bytes.

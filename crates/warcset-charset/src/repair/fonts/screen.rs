@@ -13,7 +13,7 @@ use super::{
     weights::Weight,
     zawgyi,
 };
-use crate::vector::vectorised;
+use crate::bytes::vector::vectorised;
 
 /// The codes that are converted, before and after the place of a lead.
 const SAMPLE: [usize; 2] = [48, 112];

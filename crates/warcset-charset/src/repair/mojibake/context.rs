@@ -5,8 +5,8 @@ use super::{
     weights::Weight,
 };
 use crate::{
+    bytes::vector::vectorised,
     model::{self, ASCII_LANES, Cost},
-    vector::vectorised,
 };
 
 /// So many trigrams settle it, and fewer than the least say nothing.

@@ -73,10 +73,9 @@ impl Editor<'_> {
     ) {
         let mut last_end = None;
         for (piece, is_broken) in proposal.pieces.iter().zip(path) {
-            last_end = match piece.result.clone().filter(|_| is_broken) {
-                Some(result) => Some(self.add_word(line, piece, &proposal.text[result], last_end)),
-                None => None,
-            };
+            let result = piece.result.clone().filter(|_| is_broken);
+            last_end =
+                result.map(|word| self.add_word(line, piece, &proposal.text[word], last_end));
         }
     }
 

@@ -18,6 +18,14 @@ pub(super) struct Seen {
 }
 
 impl Seen {
+    /// Whether the next word is one character that goes on from the last, as in a table of them.
+    pub fn continues_list(&mut self, word: &str) -> bool {
+        let mut non_ascii = word.chars().filter(|c| !c.is_ascii());
+        let first = non_ascii.next().unwrap_or_default();
+        let last = std::mem::replace(&mut self.last, non_ascii.next_back().unwrap_or(first));
+        (1..=2).contains(&u32::from(first).abs_diff(last.into())) && is_lone(word)
+    }
+
     /// The most that the next word can say for the chain. `ends` are the characters around it.
     pub fn most_evidence(
         &mut self,
@@ -26,12 +34,6 @@ impl Seen {
         scales: &mut Scales,
     ) -> Cost {
         let (word, result) = (without_repeats(before), without_repeats(after));
-        let mut non_ascii = word.chars().filter(|c| !c.is_ascii());
-        let first = non_ascii.next().unwrap_or_default();
-        let last = std::mem::replace(&mut self.last, non_ascii.next_back().unwrap_or(first));
-        if is_lone(&word) && u32::from(first).abs_diff(last.into()) <= 2 {
-            return -Weight::NextSign.cost();
-        }
         let is_legacy = scales.chain.is_legacy();
         let is_chance = match is_legacy {
             true => is_lone(&word) || takes_small_letter(&word, &result),
@@ -43,9 +45,14 @@ impl Seen {
         let known = self.characters.len();
         let kept = HashSet::<char>::from_iter(result.chars());
         self.characters.extend(word.chars().filter(|c| !c.is_ascii() && !kept.contains(c)));
-        if scales.chain == Chain::CONTROLS || self.characters.len() > known {
+        let is_new = self.characters.len() > known;
+        let is_respelt = word.chars().any(|c| c.is_alphabetic() && kept.contains(&c));
+        if is_new && is_respelt && is_legacy && word.chars().all(char::is_alphabetic) {
+            // Phonetics and transliterations put a letter of any script in a word.
+            scales.gain_over_habit(&word, &result) + Weight::NewHabit.cost()
+        } else if is_new || scales.chain == Chain::CONTROLS {
             UNLIMITED
-        } else if word.chars().any(|c| c.is_alphabetic() && kept.contains(&c)) {
+        } else if is_respelt {
             scales.gain_over_habit(&word, &result)
         } else {
             // It may be any string of the characters that the document has shown.

@@ -5,7 +5,7 @@ use super::{
     characters::{Character, LanguageSet},
     code_pages::{CodePage, CodePageSet, DOUBLE_BYTE, ISO_8859_1, WINDOWS_1252, members},
 };
-use crate::model::{Cost, NAT};
+use crate::model::Cost;
 use std::ops::Range;
 
 const WESTERN: CodePageSet = 1 << WINDOWS_1252 | 1 << ISO_8859_1;

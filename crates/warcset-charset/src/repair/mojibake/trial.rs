@@ -219,6 +219,11 @@ fn best_path<'a>(
                 gain.min(seen.most_evidence([word.before, after], word.ends(), scales))
             });
             steps.push(Step { gain, switch });
+            if seen.continues_list(word.before) {
+                for step in steps.iter_mut().rev().take(2) {
+                    step.gain = step.gain.min(Some(-Weight::NextSign.cost()));
+                }
+            }
             owners.push(Some(word));
             switch = between_lines + in_line.cost();
         }

@@ -31,6 +31,7 @@ crate::data::weights! {
         UnknownLanguage,
         UnknownLetter,
         UnnaturalLetter,
+        NewHabit,
         HabitualMark,
         KeptWord,
         Identifier,

@@ -1,7 +1,7 @@
 //! The values of JSON and CSS.
 
 use super::{Escapes, Visit};
-use crate::search::starts_with_ignoring_case;
+use crate::bytes::search::starts_with_ignoring_case;
 use memchr::{memchr, memchr2, memmem};
 
 pub(super) fn starts_as_json(document: &str) -> bool {

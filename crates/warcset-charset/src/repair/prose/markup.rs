@@ -25,9 +25,9 @@ pub(super) struct Walk<'a, 'b> {
 
 impl Walk<'_, '_> {
     pub fn html(&mut self, range: Range<usize>, depth: u8) {
-        let part = &self.document.as_bytes()[range];
+        let part = if depth <= DEEPEST { &self.document.as_bytes()[range] } else { return };
         let mut tags = Tags::new(part);
-        while depth <= DEEPEST {
+        loop {
             let tag = tags.next();
             self.text(&part[tags.text.clone()], Escapes::References);
             let Some(tag) = tag else { return };

@@ -2,12 +2,12 @@
 
 use crate::{
     Kind,
+    bytes::vector::finder,
     repair::{
         mojibake::proposal::is_separator,
         surrogates,
         unescaped::{Escapes, Unescaped},
     },
-    vector::finder,
 };
 use std::ops::Range;
 

@@ -6,6 +6,7 @@ use super::{
 };
 use crate::{
     Charset,
+    bytes::{search::next_non_ascii, vector::finder},
     repair::mojibake::{
         chain::Chain,
         characters::{Character, LanguageSet},
@@ -18,8 +19,6 @@ use crate::{
         survey::Survey,
         weights::Weight,
     },
-    search::next_non_ascii,
-    vector::finder,
 };
 use std::sync::LazyLock;
 

@@ -5,7 +5,7 @@ mod excerpts;
 mod legacy;
 mod utf8;
 
-use crate::{Kind, search::next_non_ascii};
+use crate::{Kind, bytes::search::next_non_ascii};
 pub(in crate::repair) use utf8::{has_utf8_stretch, is_all_double_encoded};
 
 /// `whole` is a document, and `non_ascii` at least its runs of non-ASCII characters, each with its

@@ -2,13 +2,16 @@
 
 use super::excerpts::{REACH, around, finds};
 use crate::{
-    Charset, model,
+    Charset,
+    bytes::{
+        search::{non_ascii_run, non_ascii_runs},
+        vector::finder,
+    },
+    model,
     repair::mojibake::{
         code_pages::CodePageSet,
         survey::{self, Survey},
     },
-    search::{non_ascii_run, non_ascii_runs},
-    vector::finder,
 };
 
 /// This many runs stand for a page. Glyph codes are never all valid UTF-8 for so long.
