@@ -55,7 +55,7 @@ fn a_default_scan_notices_what_a_repair_changes() {
         (FRENCH.into(), &[]),
         ("<a href='/cafÃ©'>«IRMÃ»</a>".into(), &[]),
         (misread(FRENCH, "windows-1252"), &usual),
-        (format!("{}<p>cafÃ©", format!("<p>{RUSSIAN}").repeat(50)), &usual),
+        (format!("<meta charset='utf-8'><p>cafÃ©{}", format!("<p>{RUSSIAN}").repeat(50)), &usual),
         (legacy(RUSSIAN, "windows-1251"), &["encode:windows-1252", "decode:windows-1251"]),
         (legacy(SENTENCES[4], "windows-1254"), &["encode:windows-1252", "decode:windows-1254"]),
         (polish.into(), &["unescape", "encode:windows-1252", "decode:ISO-8859-2"]),

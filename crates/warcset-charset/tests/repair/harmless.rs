@@ -66,6 +66,10 @@ const DOCUMENTS: &[&str] = &[
     "ред\nрдб\nрдг\nрдд\nриг\nриж\nтак\nтам\n",
     // A text about mojibake.
     "Si ves «Ã±» o \"Ã³\" en una página, su codificación está mal.",
+    "Read as Latin-1, the word comes out as naÃ¯ve, which tells you what went wrong.",
+    "C2 Â Capital A with circumflex\nC3 Ã Capital A with tilde\n",
+    "# أ، إ، آ\n# ؤ، ئ\nهذه حروف الهمزة في اللغة العربية\n",
+    "┌   ┐┌   ┐\n│ a ││ b │\n└   ┘└   ┘\n",
     // A habit of spelling is one fact, however many words show it.
     "Mir kënne muer zesummen an d'Stad goen, wann et net reent. Gëff mer Bescheed.",
     "hest·ur hest·urin hest·ar hest·arnir hest·um\n",

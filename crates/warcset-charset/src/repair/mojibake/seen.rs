@@ -6,8 +6,15 @@ use super::{
     gain::{Scales, without_repeats},
     weights::Weight,
 };
-use crate::model::{Cost, NAT, UNLIMITED};
-use std::collections::HashSet;
+use crate::{
+    bytes::search::starts_with_ignoring_case,
+    model::{Cost, NAT, UNLIMITED},
+};
+use std::{collections::HashSet, ops::Range};
+
+/// A text's subject is sought so many bytes from a word.
+const NEAR: usize = 240;
+const FEWEST_SIGNS: usize = 4;
 
 #[derive(Default)]
 pub(super) struct Seen {
@@ -36,7 +43,7 @@ impl Seen {
         let (word, result) = (without_repeats(before), without_repeats(after));
         let is_legacy = scales.chain.is_legacy();
         let is_chance = match is_legacy {
-            true => is_lone(&word) || takes_small_letter(&word, &result),
+            true => is_lone(&word) || is_ornament(&word) || takes_small_letter(&word, &result),
             false => is_punctuated(&word) || is_quoted(before, after, ends),
         };
         if !self.words.insert(word.to_string()) || is_chance || leaves_no_word(&word, &result) {
@@ -68,6 +75,11 @@ fn leaves_no_word(word: &str, result: &str) -> bool {
         && result.chars().filter(|c| c.is_alphabetic()).nth(1).is_none()
 }
 
+/// Whether a word is a few signs alone, as a frame's corner is.
+fn is_ornament(word: &str) -> bool {
+    word.chars().count() < FEWEST_SIGNS && !word.contains(char::is_alphabetic)
+}
+
 /// Whether a small letter becomes a sign that is no quote. The two halves of its word cost less too.
 fn takes_small_letter(word: &str, result: &str) -> bool {
     let is_taken =
@@ -90,12 +102,16 @@ fn is_quoted(before: &str, after: &str, [first, last]: [char; 2]) -> bool {
 /// Whether a word is spelt as any is, and ends in punctuation or a space. Its last letter is then
 /// valid UTF-8 with that in any language, as in `IRMÃ”`.
 fn is_punctuated(word: &str) -> bool {
-    let is_mark = |c: char| " '\"?-\u{A0}«»‘’“”„…–—™®".contains(c);
+    let is_mark = |c: char| " '\"?-\u{A0}«»‘’“”„…–—™®،؛؟".contains(c);
+    // An accented letter alone is no word before a quote, but a table has it before a space.
+    let may_stand_alone = !word.contains(|c: char| is_mark(c) && !c.is_ascii());
     let is_spelt = |part: &str| {
         let mut pairs = part.chars().zip(part.chars().skip(1));
         part.chars().all(char::is_alphabetic)
             && !pairs.any(|(a, b)| a.is_lowercase() && b.is_uppercase())
-            && part.contains(|c: char| c.is_ascii()) != part.is_empty()
+            && (may_stand_alone
+                || part.is_empty()
+                || part.contains(|c| !('\u{80}'..'\u{370}').contains(&c)))
     };
     word.contains(is_mark) && word.split(is_mark).all(is_spelt)
 }
@@ -110,5 +126,17 @@ fn is_lone(word: &str) -> bool {
             && counts(b)
             && !(a.is_ascii() && b.is_ascii())
             && !a.to_lowercase().eq(b.to_lowercase())
+    })
+}
+
+/// Whether the text around a word names an encoding other than in a declaration. Mojibake there is
+/// likely to be shown on purpose.
+pub(super) fn is_about_encodings(document: &str, word: Range<usize>) -> bool {
+    let bytes = document.as_bytes();
+    let near = &bytes[word.start.saturating_sub(NEAR)..bytes.len().min(word.end + NEAR)];
+    (0..near.len()).any(|at| {
+        let names = ["utf-8", "utf8", "latin-1", "latin1", "iso-8859"];
+        names.iter().any(|name| starts_with_ignoring_case(&near[at..], name))
+            && !matches!(near[..at], [] | [_] | [.., b'='] | [.., b'=', b'"' | b'\''])
     })
 }

@@ -10,7 +10,7 @@ use super::{
     proposal::{Piece, Proposal, non_ascii_words},
     scorer::{Scorer, length},
     search,
-    seen::Seen,
+    seen::{Seen, is_about_encodings},
     weights::Weight,
     witnesses::Witnesses,
 };
@@ -88,7 +88,9 @@ impl Trial {
         let prior = match scope.page() {
             Some(_) => Weight::OtherEncoding.cost(),
             None => nominee.chain.prior(scales.home),
-        } + novelty(&broken, &scales, &witnesses);
+        } + novelty(&broken, &scales, &witnesses)
+            + Cost::from(scope.page().is_none() && are_examples(&broken, document))
+                * Weight::Example.cost();
         let over_unknown = over_unknown_language(&broken, &mut scales)?;
         let (evidence, rank) = (gain.min(over_unknown) - prior, gain - prior);
         Some(Self { scales, witnesses, evidence, rank })
@@ -233,6 +235,14 @@ fn best_path<'a>(
     let broken =
         owners.into_iter().zip(path).filter_map(|(word, is_broken)| word.filter(|_| is_broken));
     (broken.collect(), gain.min(model::UNLIMITED.into()) as Cost)
+}
+
+/// Whether the words are few, and all stand where the text speaks of encodings.
+fn are_examples(broken: &[&Word], document: &Document) -> bool {
+    let is_example = |word: &&Word| {
+        is_about_encodings(document.text, word.line.source.in_document(word.piece.source.clone()))
+    };
+    broken.len() <= CONTEXT_WORDS / 4 && broken.iter().all(is_example)
 }
 
 /// What else must be so for the words to be broken: a language or a script that the document does

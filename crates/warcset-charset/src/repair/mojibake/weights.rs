@@ -8,6 +8,7 @@ crate::data::weights! {
         OtherEncoding,
         OwnCodePage,
         OnlyLostBytes,
+        Example,
         OtherLanguage,
         NewScript,
         Stretch,
