@@ -1,19 +1,18 @@
 //! Pairs rows of `records` by key, and counts how they differ.
 
 use super::result::{Diff, Example, Transition};
-use std::{
-    cmp::Reverse,
-    collections::{BTreeMap, HashMap},
-    hash::{BuildHasher, BuildHasherDefault, DefaultHasher, RandomState},
-    sync::Arc,
+use std::{cmp::Reverse, collections::BTreeMap, io, sync::Arc};
+use warcset_store::{
+    Error, Result, Snapshot,
+    sorter::{Budget, Sorter},
 };
-use warcset_store::Result;
 use warcset_tables::{Text, table};
 
 const MOST_EXAMPLES: usize = 3;
 
 table! {
     /// The columns of `records` that are compared.
+    #[derive(serde::Serialize, serde::Deserialize)]
     pub(super) struct Compared as "records" {
         /// Part of the key.
         warc_filename: Arc<str>,
@@ -30,66 +29,60 @@ table! {
     }
 }
 
-impl Compared {
-    /// The same in every run, so that the examples are too.
-    pub fn hash_of_key(&self) -> u64 {
-        let key = (&self.warc_filename, self.warc_record_index);
-        BuildHasherDefault::<DefaultHasher>::default().hash_one(key)
+/// The rows that one output has for some set of keys.
+pub(super) struct Side(Sorter<(Arc<str>, i64), Compared>);
+
+impl Side {
+    pub fn add(&mut self, files: &Snapshot) -> Result<()> {
+        files.rows::<Compared>()?.try_for_each(|row| {
+            let row = row?;
+            let key = (row.warc_filename.clone(), row.warc_record_index);
+            self.0.push(key, &row).map_err(spill_error)
+        })
     }
 }
 
-/// A row of A, in few bytes.
-struct Held {
-    url: u64,
-    charset: u32,
-    browser_charset: u32,
-    text_hash: Option<i64>,
+fn spill_error(error: io::Error) -> Error {
+    Error::output(std::env::temp_dir().display())(error)
 }
 
-#[derive(Default)]
 pub(super) struct RowComparison {
     diff: Diff,
-    most_held: u64,
-    /// A number for each encoding.
-    numbers: HashMap<Option<Text>, u32>,
-    names: Vec<Option<Text>>,
-    hasher: RandomState,
+    budget: Budget,
     /// For `charset`, and for `browser_charset`.
     transitions: [BTreeMap<[Option<Text>; 2], Transition>; 2],
 }
 
 impl RowComparison {
-    pub fn new(most_held: u64) -> Self {
-        Self { most_held, ..Self::default() }
+    pub fn new(most_held: usize) -> Self {
+        let budget = Budget { bytes: most_held, folder: std::env::temp_dir() };
+        Self { diff: Diff::default(), budget, transitions: Default::default() }
     }
 
-    /// Takes all the rows that A and B have for some set of keys. `open` is called for each pass.
-    pub fn add<Rows: Iterator<Item = Result<Compared>>>(
-        &mut self,
-        rows_in_a: u64,
-        mut open: impl FnMut() -> Result<[Rows; 2]>,
-    ) -> Result<()> {
-        let passes = rows_in_a.div_ceil(self.most_held).max(1);
-        for pass in 0..passes {
-            let is_due = |row: &Result<Compared>| {
-                !row.as_ref().is_ok_and(|row| row.hash_of_key() % passes != pass)
-            };
-            let [a, b] = open()?;
-            let mut held = HashMap::new();
-            for row in a.filter(is_due) {
-                let row = row?;
-                held.insert(self.key(&row), self.hold(&row));
-            }
-            for row in b.filter(is_due) {
-                let row = row?;
-                match held.remove(&self.key(&row)) {
-                    Some(old) => self.compare(&old, &row),
-                    None => self.diff.only_in_b += 1,
+    pub fn sides(&self) -> [Side; 2] {
+        [(); 2].map(|()| Side(Sorter::new(&self.budget)))
+    }
+
+    /// Takes all the rows that A and B have for the same set of keys.
+    pub fn join(&mut self, [a, b]: [Side; 2]) -> Result<()> {
+        let join = || {
+            let (a, b) = (a.0.finish()?, b.0.finish()?);
+            let (mut a, mut b) = (a.cursor()?, b.cursor()?);
+            while let Some((key, old)) = a.pop()? {
+                while b.pop_if(|other| *other < key)?.is_some() {
+                    self.diff.only_in_b += 1;
+                }
+                match b.pop_if(|other| *other == key)? {
+                    Some((_, new)) => self.compare(&old, &new),
+                    None => self.diff.only_in_a += 1,
                 }
             }
-            self.diff.only_in_a += held.len() as u64;
-        }
-        Ok(())
+            while b.pop()?.is_some() {
+                self.diff.only_in_b += 1;
+            }
+            Ok(())
+        };
+        join().map_err(spill_error)
     }
 
     /// Counts rows that only A has, and rows that only B has.
@@ -107,12 +100,7 @@ impl RowComparison {
         Diff { transitions, browser_transitions, ..self.diff }
     }
 
-    fn key(&self, row: &Compared) -> (u64, i64) {
-        (self.hasher.hash_one(&row.warc_filename), row.warc_record_index)
-    }
-
-    fn compare(&mut self, old: &Held, row: &Compared) {
-        let new = self.hold(row);
+    fn compare(&mut self, old: &Compared, new: &Compared) {
         let is_other_text = old.text_hash != new.text_hash;
         let is_other_browser = old.browser_charset != new.browser_charset;
         self.diff.compared += 1;
@@ -121,12 +109,12 @@ impl RowComparison {
         self.diff.browser_charset_changed += u64::from(is_other_browser);
         self.diff.url_changed += u64::from(old.url != new.url);
         let changes = [
-            (is_other_text || old.charset != new.charset).then_some([old.charset, new.charset]),
-            is_other_browser.then_some([old.browser_charset, new.browser_charset]),
+            (is_other_text || old.charset != new.charset).then_some([&old.charset, &new.charset]),
+            is_other_browser.then_some([&old.browser_charset, &new.browser_charset]),
         ];
         for (transitions, change) in self.transitions.iter_mut().zip(changes) {
             let Some(change) = change else { continue };
-            let names = change.map(|number| self.names[number as usize].clone());
+            let names = change.map(Clone::clone);
             let transition = transitions.entry(names).or_insert_with_key(|[from, to]| Transition {
                 from: from.as_deref().map(Into::into),
                 to: to.as_deref().map(Into::into),
@@ -136,29 +124,11 @@ impl RowComparison {
             transition.text_changed += u64::from(is_other_text);
             if transition.examples.len() < MOST_EXAMPLES {
                 transition.examples.push(Example {
-                    warc_filename: row.warc_filename.to_string(),
-                    warc_record_index: row.warc_record_index,
-                    url: row.url.as_deref().map(Into::into),
+                    warc_filename: new.warc_filename.to_string(),
+                    warc_record_index: new.warc_record_index,
+                    url: new.url.as_deref().map(Into::into),
                 });
             }
         }
-    }
-
-    fn hold(&mut self, row: &Compared) -> Held {
-        Held {
-            url: self.hasher.hash_one(&row.url),
-            charset: self.number(&row.charset),
-            browser_charset: self.number(&row.browser_charset),
-            text_hash: row.text_hash,
-        }
-    }
-
-    fn number(&mut self, name: &Option<Text>) -> u32 {
-        self.numbers.get(name).copied().unwrap_or_else(|| {
-            let number = self.names.len() as u32;
-            self.names.push(name.clone());
-            self.numbers.insert(name.clone(), number);
-            number
-        })
     }
 }

@@ -1,4 +1,4 @@
-use super::*;
+use super::{rows::Compared, *};
 use std::{fs, path::Path};
 use warcset_store::Location;
 use warcset_tables::{ProblemRow, Row, StatsRow, Writer};
@@ -28,7 +28,7 @@ fn output(folder: &Path, rows: &[(&str, i64, &'static str, i64)]) -> Output {
 }
 
 #[test]
-fn rows_pair_by_member_and_index_in_any_number_of_passes() {
+fn rows_pair_by_member_and_index_in_memory_and_on_disk() {
     let folder = tempfile::tempdir().unwrap();
     let a =
         [("z#1", 0, "GBK", 1), ("z#2", 0, "Big5", 2), ("z#1", 1, "GBK", 3), ("z#1", 2, "GBK", 4)];
@@ -39,7 +39,7 @@ fn rows_pair_by_member_and_index_in_any_number_of_passes() {
         ("z#1", 0, "GBK", 1),
     ];
     let (a, b) = (output(&folder.path().join("a"), &a), output(&folder.path().join("b"), &b));
-    for most_held in [1, 3, 100] {
+    for most_held in [0, 200, usize::MAX] {
         let diff = compare([&a, &b], most_held).unwrap();
         assert_eq!((diff.compared, diff.charset_changed, diff.text_changed), (3, 2, 1));
         assert_eq!((diff.only_in_a, diff.only_in_b), (1, 1));
