@@ -8,10 +8,12 @@ use url::{Host, Position, Url};
 pub struct Address(pub Url);
 
 impl Address {
+    /// `None` if it is no URL.
     pub fn parse(url: &str) -> Option<Self> {
         Url::parse(url).ok().map(Self)
     }
 
+    /// Without a last dot.
     pub fn host(&self) -> Option<&str> {
         self.0.host_str().map(|host| host.trim_end_matches('.')).filter(|host| !host.is_empty())
     }
@@ -20,7 +22,7 @@ impl Address {
         self.host().filter(|_| matches!(self.0.host(), Some(Host::Domain(_))))
     }
 
-    pub fn tld(&self) -> Option<&str> {
+    pub(crate) fn tld(&self) -> Option<&str> {
         let domain = self.domain()?;
         let tld = &domain[domain.bytes().rposition(|byte| byte == b'.').map_or(0, |dot| dot + 1)..];
         (!tld.bytes().all(|byte| byte.is_ascii_digit())).then_some(tld)
@@ -43,7 +45,7 @@ impl Address {
         XxHash3_64::oneshot(self.0[..Position::AfterQuery].as_bytes())
     }
 
-    pub fn origin_key(&self) -> u64 {
+    pub(crate) fn origin_key(&self) -> u64 {
         XxHash3_64::oneshot(self.0[..Position::AfterPort].as_bytes())
     }
 

@@ -2,7 +2,6 @@
 //!
 //! [`read::Captures`] gives the captures in file order, each decided alone. Its
 //! [`in_context`](read::Captures::in_context) gives them with what the rest of the file says.
-#![allow(missing_docs)]
 
 pub mod address;
 pub mod context;

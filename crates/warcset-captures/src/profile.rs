@@ -41,10 +41,12 @@ impl Position {
 pub struct LendingKind(u8);
 
 impl LendingKind {
+    /// `None` for a link that lends nothing.
     pub fn of(kind: LinkKind) -> Option<Self> {
         (0..).zip(LINKS).find(|(_, link)| link.0 == kind).map(|(at, _)| Self(at))
     }
 
+    /// The kind.
     pub fn get(self) -> LinkKind {
         LINKS[usize::from(self.0)].0
     }
@@ -65,11 +67,12 @@ impl LinkKinds {
         LINKS.into_iter().enumerate().filter(move |(bit, _)| self.0 >> bit & 1 == 1).map(|it| it.1)
     }
 
+    /// Whether it has none.
     pub fn is_empty(self) -> bool {
         self.0 == 0
     }
 
-    pub fn has(self, kind: LinkKind) -> bool {
+    pub(crate) fn has(self, kind: LinkKind) -> bool {
         self.iter().any(|own| own.0 == kind)
     }
 }
@@ -77,8 +80,11 @@ impl LinkKinds {
 /// How a capture's own links are found.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 pub enum Syntax {
+    /// A page.
     Html,
+    /// An XML document.
     Xml,
+    /// A style sheet.
     Css,
 }
 
@@ -89,7 +95,7 @@ impl Syntax {
         Self::ALL.into_iter().find(|syntax| syntax.kind().name() == kind)
     }
 
-    pub fn kind(self) -> Kind {
+    pub(crate) fn kind(self) -> Kind {
         match self {
             Self::Html => Kind::Html,
             Self::Xml => Kind::Xml,
@@ -98,16 +104,19 @@ impl Syntax {
     }
 }
 
+/// What a scope knows of a text capture.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Profile {
-    /// Hashes of the URL, its origin and its site.
+    /// A hash of its URL.
     pub url: u64,
-    pub origin: u64,
+    pub(crate) origin: u64,
+    /// A hash of its site.
     pub site: Option<u64>,
     /// `None` if it cannot link to anything.
     pub syntax: Option<Syntax>,
     /// Whether it is served with a type that is not a sheet's.
     pub has_other_type: bool,
+    /// Its `browser_charset`.
     pub browser: Option<Charset>,
     /// What it is sure to be in by itself, unless that is plain ASCII.
     pub sure: Option<Charset>,
@@ -210,6 +219,7 @@ impl Profile {
         self.sure.filter(|&charset| charset != Charset::UTF_8)
     }
 
+    /// Whether its site's pages could change its answer.
     pub fn asks_site(&self) -> bool {
         self.is_doubtful && self.site.is_some()
     }

@@ -81,6 +81,7 @@ pub struct Digest {
 }
 
 impl Digest {
+    /// Counts one capture in.
     pub fn add(&mut self, row: &RecordRow) {
         let Held { key, index, is_damaged, payload: [a, b, c], text } = Held::of(row);
         self.first = Some(self.first.map_or((index, key), |first| first.min((index, key))));
@@ -88,6 +89,7 @@ impl Digest {
         self.sum = self.sum.wrapping_add(XxHash3_64::oneshot_with_seed(key, facts.as_flattened()));
     }
 
+    /// The digest of all these rows.
     pub fn of(rows: impl Iterator<Item = Result<RecordRow>>) -> Result<Option<String>> {
         let mut digest = Self::default();
         for row in rows {
@@ -111,6 +113,7 @@ impl Digest {
 pub struct Holdings(Vec<Held>);
 
 impl Holdings {
+    /// From an input's rows, in any order.
     pub fn of(rows: impl Iterator<Item = Result<RecordRow>>) -> Result<Self> {
         let mut all: Vec<_> = rows.map(|row| Ok(Held::of(&row?))).collect::<Result<_>>()?;
         all.sort_unstable_by_key(|held| (held.key, held.index));

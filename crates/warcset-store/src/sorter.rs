@@ -19,18 +19,21 @@ use std::{
 /// For each run. A thousand runs, which hold some 500 million rows, take 64 MiB.
 const READ_BUFFER: usize = 64 << 10;
 
+/// What pairs can be sorted by.
 pub trait Key: Ord + Send + Serialize + DeserializeOwned {}
 impl<K: Ord + Send + Serialize + DeserializeOwned> Key for K {}
 
 /// What a sort may use.
 #[derive(Clone)]
 pub struct Budget {
+    /// How much memory.
     pub bytes: usize,
     /// Where the rest goes, in a file without a name.
     pub folder: PathBuf,
 }
 
 impl Budget {
+    /// For each of several sorts that run at once.
     pub fn divided_by(&self, shares: usize) -> Self {
         Self { bytes: self.bytes / shares, folder: self.folder.clone() }
     }
@@ -49,6 +52,7 @@ pub struct Sorter<K, V> {
 }
 
 impl<K: Key, V: Serialize + DeserializeOwned> Sorter<K, V> {
+    /// Makes no file yet.
     pub fn new(budget: &Budget) -> Self {
         Self {
             budget: budget.clone(),
@@ -60,6 +64,7 @@ impl<K: Key, V: Serialize + DeserializeOwned> Sorter<K, V> {
         }
     }
 
+    /// Adds a pair.
     pub fn push(&mut self, key: K, value: &V) -> io::Result<()> {
         let start = self.bytes.len();
         postcard::to_io(&(&key, value), &mut self.bytes).map_err(io::Error::other)?;
@@ -98,6 +103,7 @@ impl<K: Key, V: Serialize + DeserializeOwned> Sorter<K, V> {
         Ok(())
     }
 
+    /// Sorts what is left.
     pub fn finish(mut self) -> io::Result<Sorted<K, V>> {
         if self.spill.is_some() {
             self.spill()?;
@@ -125,6 +131,7 @@ pub struct Sorted<K, V> {
 }
 
 impl<K: Key, V: DeserializeOwned> Sorted<K, V> {
+    /// Starts at the least key.
     pub fn cursor(&self) -> io::Result<Cursor<'_, K, V>> {
         let in_file = self.spill.iter().flat_map(|file| {
             self.runs.iter().map(move |run| {
@@ -176,6 +183,7 @@ impl Run<'_> {
     }
 }
 
+/// A place in sorted pairs. Two of them make a join.
 pub struct Cursor<'a, K, V> {
     /// Each with its first pair, and where the value starts in that.
     runs: Vec<(Run<'a>, Vec<u8>, usize)>,
@@ -194,10 +202,12 @@ impl<K: Key, V: DeserializeOwned> Cursor<'_, K, V> {
         Ok(())
     }
 
+    /// The next key.
     pub fn peek(&self) -> Option<&K> {
         self.heads.peek().map(|head| &head.0.0)
     }
 
+    /// Takes the next pair.
     pub fn pop(&mut self) -> io::Result<Option<(K, V)>> {
         let Some(Reverse((key, at))) = self.heads.pop() else { return Ok(None) };
         let (_, pair, value_start) = &self.runs[at];
@@ -206,6 +216,7 @@ impl<K: Key, V: DeserializeOwned> Cursor<'_, K, V> {
         Ok(Some((key, value)))
     }
 
+    /// Takes it only if its key is wanted.
     pub fn pop_if(&mut self, is_wanted: impl FnOnce(&K) -> bool) -> io::Result<Option<(K, V)>> {
         if self.peek().is_some_and(is_wanted) { self.pop() } else { Ok(None) }
     }

@@ -63,6 +63,7 @@ pub struct Sheet<const N: usize> {
 }
 
 impl<const N: usize> Sheet<N> {
+    /// As [`parse`].
     pub fn parse(text: &str, columns: [&[&str]; N], required: usize) -> Result<Self, String> {
         let as_header = |cells: &[String]| {
             let found = columns.map(|names| places(cells, names));
@@ -93,10 +94,12 @@ impl<const N: usize> Sheet<N> {
         Ok(Self { header, places: found.map(|places| places.first().copied()), rows })
     }
 
+    /// The line that the header is on.
     pub fn header_line(&self) -> usize {
         self.header.0
     }
 
+    /// Whether the optional columns are there too.
     pub fn has_every_column(&self) -> bool {
         self.places.iter().all(Option::is_some)
     }
@@ -117,6 +120,7 @@ impl<const N: usize> Sheet<N> {
             .filter(|it| !it.is_empty())
     }
 
+    /// The wanted cells of each row.
     pub fn into_rows(self) -> Vec<TableRow<N>> {
         let row = |(line, cells): (usize, Vec<String>)| {
             let cell =

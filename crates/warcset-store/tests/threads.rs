@@ -1,8 +1,8 @@
 //! One test in a process of its own, since it counts the process's threads.
-#![cfg(target_os = "linux")]
+#![cfg(all(target_os = "linux", feature = "remote"))]
 
 use std::fs;
-use warcset_store::remote::{Address, Object, Storage};
+use warcset_store::{Location, Storage};
 
 fn threads() -> usize {
     fs::read_dir("/proc/self/task").unwrap().count()
@@ -12,7 +12,7 @@ fn threads() -> usize {
 fn threads_start_at_the_first_wait_and_can_be_dropped_from_one_of_them() {
     let before = threads();
     let storage = Storage::default();
-    let object = Object::new(&storage, Address::parse("http://127.0.0.1/a").unwrap().unwrap());
+    let object = Location::with_storage("http://127.0.0.1/a", &storage).unwrap();
     assert_eq!(object.expected_size(), None);
     drop(object);
     assert_eq!(threads(), before);

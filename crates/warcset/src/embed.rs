@@ -31,7 +31,7 @@ impl ScanArgs {
                 Err(other) => other,
             })?;
         match parsed {
-            Cli { command: Command::Scan(scan) } if !scan.dry_run => Ok(Self(scan)),
+            Cli { command: Command::Scan(scan), .. } if !scan.dry_run => Ok(Self(scan)),
             _ => bail!("--dry-run is for the command alone"),
         }
     }

@@ -5,6 +5,7 @@ mod commands;
 mod config;
 mod embed;
 mod exit;
+mod logging;
 mod options;
 mod progress;
 mod secrets;

@@ -1,7 +1,7 @@
 //! A bar on a terminal, and plain lines in a log.
 
-use crate::terminal;
-use indicatif::{HumanBytes, HumanDuration, ProgressBar, ProgressStyle};
+use crate::{logging, terminal};
+use indicatif::{HumanBytes, HumanDuration, ProgressBar, ProgressDrawTarget, ProgressStyle};
 use std::{
     sync::atomic::{AtomicU64, Ordering},
     time::Duration,
@@ -23,7 +23,10 @@ impl Progress {
         let bar = ProgressBar::new(bytes)
             .with_style(style)
             .with_finish(indicatif::ProgressFinish::AndClear);
-        if !bar.is_hidden() {
+        // Log lines would tear it.
+        if logging::is_on() {
+            bar.set_draw_target(ProgressDrawTarget::hidden());
+        } else if !bar.is_hidden() {
             bar.enable_steady_tick(Duration::from_millis(200));
         }
         Self { bar, logged: AtomicU64::new(0) }
@@ -53,16 +56,12 @@ impl Observer for Progress {
     }
 
     fn finish(&self, outcome: &Outcome) {
-        if let Some(message) = &outcome.message {
+        if outcome.message.is_some() {
             let more = match outcome.problems.saturating_sub(1) {
                 0 => String::new(),
                 more => format!(" (and {})", terminal::count(more, "more problem")),
             };
-            self.warn(format_args!(
-                "{}: {}: {message}{more}",
-                outcome.warc_filename,
-                outcome.status.name()
-            ));
+            self.warn(format_args!("{outcome}{more}"));
         }
     }
 }

@@ -23,9 +23,13 @@ impl FileScope {
         Some(ticket)
     }
 
-    pub fn close(self, part: &Part, settings: &Settings) -> io::Result<ClosedScope> {
+    pub fn close(self, part: &Part, name: &str, settings: &Settings) -> io::Result<ClosedScope> {
         let Self { mut scope, positions } = self;
-        let wanted = scope.links_wanted().into_iter().map(|it| (positions[it.0], it));
+        let wanted = scope.links_wanted();
+        if !wanted.is_empty() {
+            log::info!("{name}: reading {} pages again, for their links", wanted.len());
+        }
+        let wanted = wanted.into_iter().map(|it| (positions[it.0], it));
         let mut pages = Reread::new(part, wanted);
         loop {
             let found = pages.next_batch(|(ticket, wanted), record| {
@@ -61,7 +65,7 @@ impl Contexts {
             tickets.extend(ticket.map(|ticket| (capture.position().index, ticket)));
             visit(&capture);
         }
-        let closed = scope.close(part, settings).map_err(Error::read(input))?;
+        let closed = scope.close(part, input, settings).map_err(Error::read(input))?;
         Ok(Self { closed, tickets })
     }
 

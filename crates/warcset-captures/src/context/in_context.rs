@@ -77,7 +77,7 @@ struct Ending {
 
 impl Ending {
     fn new(waiting: Waiting, part: &Part, name: Arc<str>, captures: &Captures) -> io::Result<Self> {
-        let closed = waiting.scope.close(part, &captures.settings)?;
+        let closed = waiting.scope.close(part, &name, &captures.settings)?;
         let (mut ready, mut to_read) = (VecDeque::new(), Vec::new());
         for mut open in waiting.open {
             let context = closed.context(&open.profile, open.ticket);
@@ -90,6 +90,9 @@ impl Ending {
                 }
                 None => to_read.push((open.position, open)),
             }
+        }
+        if !to_read.is_empty() {
+            log::info!("{name}: reading {} captures again, in their context", to_read.len());
         }
         Ok(Self { name, closed, ready, to_read: Reread::new(part, to_read) })
     }

@@ -17,6 +17,7 @@ pub struct LinksWanted {
     pub(super) browser: Charset,
 }
 
+/// What one page or sheet links to.
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub struct Links {
     /// The URL of the page or sheet that has them.
@@ -33,6 +34,7 @@ pub(super) struct Target {
 }
 
 impl Links {
+    /// Whether there is nothing to add to a scope.
     pub fn is_empty(&self) -> bool {
         self.targets.is_empty()
     }

@@ -17,16 +17,25 @@ const DATE_SLACK: i64 = 5 * 60 * 1_000_000;
 /// The ways to name an original, the surest first. A twin is the URL under any scheme.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 pub enum Way {
+    /// `WARC-Refers-To`, and the payload's digest.
     IdAndDigest,
+    /// The URL and date that it refers to, and the digest.
     UrlDateAndDigest,
+    /// `WARC-Refers-To` alone.
     Id,
+    /// The URL and date that it refers to.
     UrlAndDate,
+    /// The URL and the digest.
     UrlAndDigest,
+    /// The URL in the other scheme, and the digest.
     TwinAndDigest,
+    /// The digest, under any URL.
     Digest,
+    /// The URL in the other scheme, and the date.
     TwinAndDate,
     /// For a revisit without a digest: the URL's last capture of that status.
     LastOfUrl,
+    /// The same, in the other scheme.
     LastOfTwin,
 }
 
@@ -45,12 +54,14 @@ impl Way {
 pub struct Tie {
     /// Long enough that a billion captures have no collision.
     pub hash: [u64; 2],
+    /// What was hashed.
     pub way: Way,
 }
 
 /// A row's part in one tie. Steps sort by tie and time, an original before its revisits.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 pub struct Step {
+    /// What it has in common with the others.
     pub tie: Tie,
     time: Option<i64>,
     part: Part,
@@ -105,6 +116,7 @@ impl<T> Walk<T> {
     }
 }
 
+/// Whether the row is of a revisit record.
 pub fn is_revisit(row: &RecordRow) -> bool {
     row.warc_type.as_deref() == Some("revisit")
 }

@@ -19,6 +19,7 @@ const MOST_LINK_BYTES: usize = 96 << 20;
 /// Names a profile to its scope. A scope that gets the same profiles gives the same tickets.
 pub type Ticket = usize;
 
+/// Captures that are evidence for each other: those of one file, or of one site.
 #[derive(Default)]
 pub struct Scope {
     votes: Votes,
@@ -82,6 +83,7 @@ impl Scope {
         self.open_urls.contains(&url)
     }
 
+    /// Takes what was found in a page whose links were wanted.
     pub fn add_links(&mut self, ticket: Ticket, mut links: Links) {
         links.targets.retain(|target| self.is_open(target.url));
         if links.targets.is_empty() {
@@ -97,6 +99,7 @@ impl Scope {
         }
     }
 
+    /// Follows the links, once all are in.
     pub fn close(self) -> ClosedScope {
         let lent = referrers::lend(&self.nodes, &self.links);
         ClosedScope { votes: self.votes, lent, is_over_limit: self.is_over_limit }
@@ -111,6 +114,7 @@ pub struct ClosedScope {
 }
 
 impl ClosedScope {
+    /// What the others say of one capture.
     pub fn context(&self, profile: &Profile, ticket: Option<Ticket>) -> Context {
         let lent = ticket.and_then(|ticket| self.lent.get(&ticket)).cloned();
         let site = self.votes.about(profile);

@@ -7,6 +7,7 @@ use warcset_charset::Charset;
 /// About 40 MB.
 pub(super) const MOST_SITES: usize = 500_000;
 
+/// For each site, how many pages are sure of each encoding.
 #[derive(Default)]
 pub struct Votes {
     /// Sorted by encoding, so that the order of the pages cannot matter.
@@ -15,6 +16,7 @@ pub struct Votes {
 }
 
 impl Votes {
+    /// Counts a page, if it is sure.
     pub fn add(&mut self, profile: &Profile) {
         let Some((site, charset)) = profile.site.zip(profile.vote()) else { return };
         if self.by_site.len() >= MOST_SITES && !self.by_site.contains_key(&site) {

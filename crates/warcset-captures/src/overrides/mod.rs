@@ -42,9 +42,11 @@ struct Table {
 /// What a rule does to a capture, as far as its row tells.
 #[derive(Clone, Copy, PartialEq)]
 pub enum Ruling {
+    /// The capture is in this encoding.
     Impose(Charset),
     /// A prefix spares UTF-8 with stray bytes, and only the record shows whether it is that.
     MaySpare,
+    /// It gets no repair and no fix.
     Keep,
 }
 

@@ -47,6 +47,7 @@ pub struct Capture {
     /// As it is alone, whatever `context` has made of it.
     pub profile: Option<Profile>,
     context: Context,
+    /// Which of the overrides applies to it.
     pub rule: Option<usize>,
     is_kept: bool,
     held: Option<Arc<Held>>,
@@ -91,6 +92,7 @@ impl Capture {
         capture
     }
 
+    /// Decides a record in a context.
     pub fn of_record(
         record: &Record,
         filename: Arc<str>,
@@ -188,6 +190,7 @@ impl Capture {
         self.context = context;
     }
 
+    /// Gives it its `warc_record_index`.
     pub fn at_index(self, index: u64) -> Self {
         Self { index, ..self }
     }

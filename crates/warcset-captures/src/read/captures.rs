@@ -21,6 +21,7 @@ pub enum Item {
     Progress(u64),
 }
 
+/// The `warc_filename` of a part of an input.
 pub fn part_name(input: &str, part: &Part) -> Arc<str> {
     part.name().map_or_else(|| input.into(), |member| format!("{input}#{member}").into())
 }
@@ -30,8 +31,8 @@ pub fn part_name(input: &str, part: &Part) -> Arc<str> {
 /// Records are read ahead on the current rayon pool. The items do not depend on its size. After an
 /// error there are no more.
 pub struct Captures {
-    pub settings: Arc<Settings>,
-    pub keep: Keep,
+    pub(crate) settings: Arc<Settings>,
+    pub(crate) keep: Keep,
     /// Whether a capture that may have to be decided again takes its record along.
     pub(crate) keeps_open_records: bool,
     name: Arc<str>,
@@ -52,7 +53,7 @@ struct OpenPart {
 }
 
 /// An item, or the end of the part that the items before it were in.
-pub enum Step {
+pub(crate) enum Step {
     Item(Item),
     EndOf(Part, Arc<str>),
 }
@@ -95,7 +96,7 @@ impl Captures {
         self.current = None;
     }
 
-    pub fn step(&mut self) -> Option<Result<Step>> {
+    pub(crate) fn step(&mut self) -> Option<Result<Step>> {
         if let Some((name, damage)) = self.damage.pop_front() {
             return Some(Ok(Step::Item(Item::Damage(name, damage))));
         }

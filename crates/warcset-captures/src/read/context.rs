@@ -6,14 +6,18 @@ use std::sync::Arc;
 use warcset_charset::{Charset, Imposed, LinkKind, Referrer, Resource, Source, Text};
 use warcset_tables::RecordRow;
 
+/// All that bears on a capture from outside its record. The default is nothing.
 #[derive(Clone, Debug, Default)]
 pub struct Context {
+    /// From the page or sheet that loads it.
     pub lent: Option<Lent>,
     /// How many of the site's pages are sure of each encoding.
     pub site: Vec<(Charset, u32)>,
     /// An encoding that is settled already. A curator's rule for the URL beats it.
     pub imposed: Option<Charset>,
+    /// The revisit that it is decided for.
     pub revisit: Option<Box<Revisit>>,
+    /// Whether its scope had no room for all links or sites.
     pub is_over_limit: bool,
     /// Whether an earlier run's rule said `keep`. A rule for the URL beats this too.
     pub is_kept: bool,
@@ -22,13 +26,16 @@ pub struct Context {
 /// What a linking page or sheet lends.
 #[derive(Clone, Debug)]
 pub struct Lent {
+    /// The kind of link, and the encoding.
     pub referrer: Referrer,
+    /// The lender's.
     pub url: Arc<str>,
 }
 
 /// The later response as which a payload is decided.
 #[derive(Clone, Debug)]
 pub struct Revisit {
+    /// The revisit's own.
     pub url: Option<String>,
     /// `None` leaves the original's in force.
     pub head: Option<Head<'static>>,
@@ -61,7 +68,7 @@ impl Context {
         }
     }
 
-    pub fn is_module(&self) -> bool {
+    pub(crate) fn is_module(&self) -> bool {
         self.lent.as_ref().is_some_and(|lent| lent.referrer.kind == LinkKind::Module)
     }
 
@@ -78,7 +85,7 @@ impl Context {
         self.lent.is_some() || !self.site.is_empty()
     }
 
-    pub fn describe<'a>(&'a self, resource: &mut Resource<'a>) {
+    pub(crate) fn describe<'a>(&'a self, resource: &mut Resource<'a>) {
         resource.referrer = self.lent.as_ref().map(|lent| lent.referrer);
         resource.site = &self.site;
         resource.imposed = self.imposed.map(|charset| Imposed::new(charset, false));

@@ -8,15 +8,16 @@ use warcset_charset::Resource;
 
 const NOT_MODIFIED: u16 = 304;
 
+/// Those fields, of one response.
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub struct Head<'a> {
-    pub content_type: Option<Cow<'a, [u8]>>,
+    pub(crate) content_type: Option<Cow<'a, [u8]>>,
     content_language: Option<Cow<'a, [u8]>>,
     nosniff: bool,
 }
 
 impl<'a> Head<'a> {
-    pub fn of(record: &'a Record, http: Option<&'a HttpHead>) -> Self {
+    pub(crate) fn of(record: &'a Record, http: Option<&'a HttpHead>) -> Self {
         let Some(HttpHead { fields, .. }) = http else {
             let own = joined(record.fields(), "Content-Type");
             return Self::of_type(own.filter(|value| !value.starts_with(b"application/http")));
@@ -35,7 +36,7 @@ impl<'a> Head<'a> {
         }
     }
 
-    pub fn of_type(content_type: Option<Cow<'a, [u8]>>) -> Self {
+    pub(crate) fn of_type(content_type: Option<Cow<'a, [u8]>>) -> Self {
         Self { content_type, ..Self::default() }
     }
 
@@ -50,7 +51,7 @@ impl<'a> Head<'a> {
         Head::of(record, http.as_ref()).if_own(http.as_ref()).map(|head| head.to_static())
     }
 
-    pub fn to_static(&self) -> Head<'static> {
+    pub(crate) fn to_static(&self) -> Head<'static> {
         let owned = |value: &Option<Cow<[u8]>>| value.as_deref().map(|it| it.to_vec().into());
         Head {
             content_type: owned(&self.content_type),
@@ -68,7 +69,7 @@ impl<'a> Head<'a> {
         values.into_iter().fold(self.nosniff.into(), add).cast_signed()
     }
 
-    pub fn describe(&'a self, resource: &mut Resource<'a>) {
+    pub(crate) fn describe(&'a self, resource: &mut Resource<'a>) {
         resource.content_type = self.content_type.as_deref();
         resource.content_language = self.content_language.as_deref();
         resource.nosniff = self.nosniff;

@@ -33,8 +33,8 @@ mod text_row;
 
 pub use batches::{Mapped, map_in_order};
 pub use capture::{Capture, Keep};
-pub use captures::{Captures, Item};
-pub use captures::{Step, part_name};
+pub(crate) use captures::Step;
+pub use captures::{Captures, Item, part_name};
 pub use context::{Context, Lent, Revisit};
 pub use head::Head;
 pub use header::url_of;

@@ -33,6 +33,7 @@ pub fn record_at(part: &Part, offset: u64) -> io::Result<Option<Record<'static>>
     Ok(found)
 }
 
+/// The error for a record that is no longer where it was.
 pub fn changed() -> io::Error {
     io::Error::other("the file has changed since it was read")
 }
@@ -50,6 +51,7 @@ pub struct Reread<W> {
 }
 
 impl<W: Send> Reread<W> {
+    /// Reads nothing yet.
     pub fn new(part: &Part, wanted: impl IntoIterator<Item = (Position, W)>) -> Self {
         let mut new =
             Self { part: part.clone(), wanted: Vec::new(), done: 0, in_order: None, reached: 0 };

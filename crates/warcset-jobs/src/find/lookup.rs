@@ -97,8 +97,9 @@ fn locate(
         .map(|(at, _)| (OsStr::new(&whole[..at]), Some(whole[at + 1..].to_owned())));
     let mut candidates: Vec<_> = std::iter::once((name, None)).chain(splits).collect();
     let first = Location::of_name_in(name, base, storage)?;
+    first.check_access()?;
     // Over HTTP a fragment is no part of the address, so the whole would be found too.
-    if first.bucket()?.is_none() && first.path().is_none() {
+    if !first.is_s3() && first.path().is_none() {
         candidates.rotate_left(1);
     }
     let mut failure = None;

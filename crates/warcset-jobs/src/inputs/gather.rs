@@ -9,10 +9,7 @@ use std::{
 };
 use warcset_archive::Archive;
 use warcset_captures::Settings;
-use warcset_store::{
-    Error, Location, Result, is_archive_name, is_lookalike,
-    remote::{Address, Object, Storage},
-};
+use warcset_store::{Error, Location, Result, Storage, is_archive_name, is_lookalike};
 
 /// Up to this many URLs are asked for their sizes at the start, for the progress bar. More would
 /// be a burst that a public server resents.
@@ -97,7 +94,8 @@ impl Inputs {
             locate(&text).map_err(|error| Error::Usage(format!("{name}: line {line}: {error}")))
         });
         for location in locations.collect::<Result<Vec<_>>>()? {
-            if location.bucket()?.is_some() && is_prefix(&location) {
+            location.check_access()?;
+            if location.is_s3() && location.is_prefix() {
                 self.search_prefix(&location)?;
                 continue;
             }
@@ -143,7 +141,8 @@ impl Inputs {
     }
 
     fn add_url(&mut self, location: Location) -> Result<()> {
-        let (is_s3, is_prefix) = (location.bucket()?.is_some(), is_prefix(&location));
+        location.check_access()?;
+        let (is_s3, is_prefix) = (location.is_s3(), location.is_prefix());
         let refuse = |cause| Err(Error::Usage(format!("{location}: {cause}")));
         if !is_s3 && is_prefix {
             return refuse("HTTP cannot list a folder; use --inputs-from LIST --base URL");
@@ -211,20 +210,10 @@ impl Inputs {
 
     /// As [`search`](Self::search), on S3.
     fn search_prefix(&mut self, location: &Location) -> Result<usize> {
-        let (Some((bucket, prefix)), Some(Address::S3 { bucket: name, .. })) =
-            (location.bucket()?, location.address())
-        else {
-            return Ok(0);
-        };
-        let listed = bucket.list(&prefix);
-        let (storage, mut found) = (location.storage(), 0);
-        for (rest, version) in
-            listed.map_err(|fault| Error::List(location.to_string(), fault.into()))?
-        {
+        let mut found = 0;
+        for (rest, object) in location.list()? {
             if !rest.starts_with('.') && !rest.contains("/.") {
-                let address = Address::S3 { bucket: name.clone(), key: format!("{prefix}{rest}") };
-                let object = Object::listed(storage, address, version);
-                found += usize::from(self.consider(&rest, Location::of_object(object, storage))?);
+                found += usize::from(self.consider(&rest, object)?);
             }
         }
         Ok(found)
@@ -243,8 +232,4 @@ impl Inputs {
         }
         Ok(true)
     }
-}
-
-fn is_prefix(location: &Location) -> bool {
-    location.address().is_some_and(Address::is_prefix)
 }

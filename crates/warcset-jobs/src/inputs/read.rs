@@ -18,6 +18,7 @@ pub(crate) fn read<T: Send>(
     map: impl Fn(Capture) -> T + Sync,
     mut sink: impl FnMut(T) -> Result<()>,
 ) -> Result<Option<Outcome>> {
+    log::info!("{}: reading", input.name);
     let archive = match input.open(settings) {
         Ok(archive) => archive,
         Err(error) => return Ok(Some(Outcome::failed(&input.name, error))),

@@ -50,6 +50,8 @@ impl<'a> Archives<'a> {
     ) -> io::Result<()> {
         let mut is_done = vec![false; wanted.len()];
         if !wanted.is_empty() && !self.unreachable.contains_key(&part.input) {
+            let name = &self.catalog.input(part.input).warc_filename;
+            log::info!("{name}{}: reading {} records again", part.member, wanted.len());
             let positions = wanted.iter().enumerate().map(|(at, wanted)| (wanted.0, at));
             let mut failure = self.want(part, positions).err();
             while let (None, Some((_, records))) = (&failure, &mut self.part) {

@@ -93,6 +93,7 @@ impl Merge {
             losses.check(&self.drop, target)?;
         }
 
+        log::info!("writing the tables");
         let (files, summary) = tables.finish(&catalog, self.shard)?;
         label.extend((summary.unreachable_rows > 0).then_some(INCOMPLETE));
         // First, lest a kill should leave decisions without their rules.
@@ -137,9 +138,11 @@ impl Merge {
         target: &Output,
     ) -> Result<()> {
         let budget = &self.budget(target).divided_by(SHARES);
+        log::info!("surveying the rows of {} inputs", catalog.inputs.len());
         let mut revisits = find_revisits(catalog, budget, target)?;
         let sites = self.survey(catalog, &mut revisits, target)?;
         let mut work = Work::new(budget);
+        log::info!("weighing each site");
         sites.close(catalog, archives, &mut work).map_err(target.error())?;
         let unresolved = |id, mut row: RecordRow| {
             if !self.shard.has_site(site_of(&row)) {
@@ -149,6 +152,7 @@ impl Merge {
             tables.summary.revisits_unresolved += 1;
             tables.add(id, &row)
         };
+        log::info!("finding the originals of revisits");
         revisits.resolve(archives, &mut work, unresolved).map_err(target.error())?;
         each_row(catalog, Selection::default(), target, |input, row| {
             if is_revisit(&row) || !self.shard.has_site(site_of(&row)) {
@@ -160,6 +164,7 @@ impl Merge {
                 false => tables.add(id, &row),
             }
         })?;
+        log::info!("deciding what is open");
         redecide::run(work, catalog, &self.overrides, archives, tables).map_err(target.error())
     }
 

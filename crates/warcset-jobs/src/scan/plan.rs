@@ -55,6 +55,18 @@ impl Reason {
     pub fn name(self) -> &'static str {
         self.into()
     }
+
+    pub(super) fn in_words(self) -> &'static str {
+        match self {
+            Self::New => "it is new",
+            Self::Changed => "it has changed",
+            Self::Settings => "it was done with other settings",
+            Self::Retry => "it failed or was interrupted last time",
+            Self::Upgrade => "an older version did it",
+            Self::Forced => "all inputs are forced",
+            Self::Lost => "one of its tables is missing or damaged",
+        }
+    }
 }
 
 pub(super) struct Task {
@@ -126,6 +138,7 @@ fn state(
     } else if condition == Condition::Lost {
         Reason::Lost
     } else if serde_json::from_str(&row.settings).ok().as_ref() != Some(settings) {
+        log::debug!("{}: its settings were {}", input.name, &*row.settings);
         Reason::Settings
     } else if matches!(redo, Redo::Older | Redo::OlderOrDamaged) && is_older {
         Reason::Upgrade
@@ -195,6 +208,8 @@ impl Plan {
             };
             let (size, now) = input.location.stat().ok().unzip();
             if now != *fingerprint {
+                let [old, new] = [&*fingerprint, &now].map(|it| it.as_deref().unwrap_or("unknown"));
+                log::debug!("{}: its fingerprint was {old}, and is {new}", input.name);
                 *state = State::Due(Reason::Changed);
             }
             size
@@ -206,6 +221,7 @@ impl Plan {
             match state {
                 State::Due(reason) => plan.tasks.push(Task { input, reason, size }),
                 State::Done { is_older, needs_amending, .. } => {
+                    log::debug!("{}: done already", input.name);
                     plan.skipped += 1;
                     plan.older += u64::from(is_older);
                     if needs_amending {

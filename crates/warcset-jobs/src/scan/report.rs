@@ -37,7 +37,7 @@ pub struct ScanReport {
 }
 
 /// Prepares the output, plans and runs, on the current rayon pool. The output keeps the settings
-/// and the inputs' base, for [`Output::recall`].
+/// and the inputs' base, for [`Memory::recall`].
 pub fn scan(
     inputs: Inputs,
     output: Location,

@@ -123,6 +123,7 @@ impl Run<'_> {
         while !self.should_stop()
             && let Some(task) = self.tasks.get(self.next.fetch_add(1, Relaxed))
         {
+            log::info!("{}: scanning, as {}", task.input.name, task.reason.in_words());
             // Taken first, so that a file which grows meanwhile is done again by the next run.
             let stat = task.input.location.stat();
             let left = task.size.unwrap_or_else(|| {
@@ -154,6 +155,12 @@ impl Run<'_> {
             batch.extend(readers.try_iter().take(MOST_COMMITS - 1));
             self.output.commit(batch.iter_mut().filter_map(|one| one.commit.take()).collect())?;
             for Scanned { outcome, counts, .. } in batch {
+                log::debug!(
+                    "{}: {}, {} captures",
+                    outcome.warc_filename,
+                    outcome.status.name(),
+                    counts.captures
+                );
                 self.observer.finish(&outcome);
                 summary.add(outcome, counts);
             }

@@ -27,8 +27,11 @@ const START_BYTES: u64 = 512;
 /// What is about to be written. An archive or a Parquet file gives way only to its like.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Content {
+    /// A WARC file.
     Warc,
+    /// A Parquet file.
     Parquet,
+    /// Any text, such as HTML or JSON.
     Text,
 }
 
@@ -50,6 +53,7 @@ impl Guard {
         Self { content, inputs: Arc::new(inputs.into_iter().filter_map(identity).collect()) }
     }
 
+    /// Whether the path leads to a file that the run reads.
     pub fn is_input(&self, path: &Path) -> bool {
         identity(path).is_some_and(|file| self.inputs.contains(&file))
     }
@@ -119,6 +123,7 @@ fn is_table(file: File) -> bool {
     is_own && TABLES.iter().any(|table| matches(table.1))
 }
 
+/// Whether an output has a folder of this name.
 pub fn is_table_name(name: &str) -> bool {
     TABLES.iter().any(|table| table.0 == name)
 }

@@ -1,18 +1,16 @@
 //! A local file that appears whole or not at all, and never in the place of something precious.
 
 mod guard;
+pub(crate) mod rename;
 
 pub use guard::{Content, Guard, is_table_name};
 
 use crate::{Error, Result};
 use rustix::fs::{AtFlags, CWD, linkat};
 use std::{
-    fs::{self, File, Permissions},
+    fs::{self, File},
     io::{self, BufWriter, Seek, Write},
-    os::{
-        fd::AsRawFd,
-        unix::fs::{MetadataExt, PermissionsExt},
-    },
+    os::{fd::AsRawFd, unix::fs::MetadataExt},
     path::{Path, PathBuf},
 };
 
@@ -65,8 +63,7 @@ impl AtomicFile {
         let folder = path.parent().unwrap_or(path);
         if link(&staged, path).is_err() {
             // Only a rename replaces a file, and that needs a name for a moment.
-            let mut named = tempfile::Builder::new();
-            named.prefix(".warcset.").suffix(".tmp").permissions(Permissions::from_mode(0o666));
+            let named = rename::hidden(".warcset.", ".tmp");
             match named.make_in(folder, |name| link(&staged, name)) {
                 Ok(linked) => linked.persist(path)?,
                 // Some file systems, such as NFS, cannot name an unnamed file.
@@ -74,8 +71,7 @@ impl AtomicFile {
                     let mut copy = named.tempfile_in(folder)?;
                     staged.rewind()?;
                     io::copy(&mut staged, copy.as_file_mut())?;
-                    copy.as_file().sync_all()?;
-                    copy.persist(path)?;
+                    rename::replace(path, copy)?;
                 }
             }
         }
@@ -83,6 +79,7 @@ impl AtomicFile {
         File::open(folder).map_or(Ok(()), |folder| folder.sync_all())
     }
 
+    /// Writes these bytes, and commits.
     pub fn commit_with(mut self, bytes: &[u8]) -> Result<()> {
         let error = Error::output(self.path.display().to_string());
         self.write_all(bytes).and_then(|()| self.commit()).map_err(error)

@@ -21,7 +21,6 @@ fn endings(name: &str) -> Option<Vec<&str>> {
 }
 
 /// Whether a folder search takes a file of this name, in any letter case, for an archive.
-#[doc(hidden)]
 pub fn is_archive_name(name: &str) -> bool {
     // wget and logrotate number the files of one name.
     let is_number =

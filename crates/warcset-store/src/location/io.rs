@@ -1,10 +1,7 @@
 //! Reading and writing what is at a location.
 
 use super::{Location, Target};
-use crate::{
-    Error, Result,
-    remote::{Address, Bucket, Object, PutMode},
-};
+use crate::{Error, Result, access::Address, remote::Object};
 use std::{fs::File, io, os::unix::fs::MetadataExt, path::Path, sync::Arc};
 use warcset_archive::{FileSource, Source};
 
@@ -13,7 +10,7 @@ impl Location {
     pub fn open(&self) -> io::Result<File> {
         match &self.target {
             Target::Local(path) => File::open(path),
-            Target::Remote(object) => Ok(object.download()?),
+            Target::Remote(object) => object.download(),
         }
     }
 
@@ -23,7 +20,6 @@ impl Location {
     }
 
     /// The size, if it is known without a request.
-    #[doc(hidden)]
     pub fn expected_size(&self) -> Option<u64> {
         match &self.target {
             Target::Local(path) => path.metadata().ok().map(|file| file.len()),
@@ -32,7 +28,6 @@ impl Location {
     }
 
     /// The size, and a string that changes when the content does.
-    #[doc(hidden)]
     pub fn stat(&self) -> io::Result<(u64, String)> {
         let file = match &self.target {
             Target::Local(path) => path.metadata().map_err(|error| name_link(path, error))?,
@@ -42,7 +37,6 @@ impl Location {
     }
 
     /// The bytes. A URL's are those of the version that [`stat`](Self::stat) last saw.
-    #[doc(hidden)]
     pub fn source(&self) -> io::Result<Arc<dyn Source>> {
         let path = match &self.target {
             Target::Local(path) => path,
@@ -58,36 +52,40 @@ impl Location {
         }
     }
 
-    fn s3_object(&self) -> io::Result<(Arc<Bucket>, &str)> {
+    /// What is under this prefix on S3, each with the rest of its key. Elsewhere there is nothing.
+    pub fn list(&self) -> Result<Vec<(String, Self)>> {
+        let listed = self.object().map_or(Ok(Vec::new()), Object::list);
+        let listed = listed.map_err(|error| Error::List(self.to_string(), error))?;
+        let locate = |(rest, object)| (rest, Self::of_object(object, &self.storage));
+        Ok(listed.into_iter().map(locate).collect())
+    }
+
+    /// The bucket and the key.
+    fn s3_object(&self) -> io::Result<(&str, &str)> {
         match self.address() {
             Some(address @ Address::S3 { bucket, key }) if !address.is_prefix() => {
-                Ok((self.storage.bucket(bucket)?, key))
+                Ok((bucket, key))
             }
             _ => Err(io::Error::other("a file can be uploaded only to s3://BUCKET/KEY")),
         }
     }
 
     /// Refuses what [`upload`](Self::upload) could never write to. It makes no request.
-    #[doc(hidden)]
     pub fn check_upload(&self) -> Result<()> {
-        self.s3_object().map(drop).map_err(|error| Error::Usage(format!("{self}: {error}")))
+        self.s3_object().map_err(|error| Error::Usage(format!("{self}: {error}")))?;
+        self.check_access()
     }
 
     /// Puts a finished file on S3, where it appears whole or not at all. `label` is ASCII.
-    #[doc(hidden)]
     pub fn upload(&self, file: &File, label: &str) -> io::Result<()> {
         let (bucket, key) = self.s3_object()?;
-        Ok(bucket.wait(bucket.put(key, file, label, PutMode::Overwrite))?)
+        self.storage.upload(bucket, key, file, label)
     }
 
     /// What the object was uploaded with. `None` if it is missing, or another program wrote it.
-    #[doc(hidden)]
     pub fn label(&self) -> io::Result<Option<String>> {
         let (bucket, key) = self.s3_object()?;
-        match bucket.wait(bucket.head(key)) {
-            Err(fault) if fault.is_missing() => Ok(None),
-            head => Ok(head?.label),
-        }
+        self.storage.label(bucket, key)
     }
 }
 

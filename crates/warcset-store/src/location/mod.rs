@@ -12,7 +12,8 @@ pub use text::{REDACTED, text};
 
 use crate::{
     Error, Result,
-    remote::{Address, Bucket, Object, Storage},
+    access::Address,
+    remote::{Object, Storage},
 };
 use std::{
     ffi::OsStr,
@@ -57,7 +58,7 @@ impl Location {
         Ok(Self::of_object(Object::new(storage, address.map_err(Error::Usage)?), storage))
     }
 
-    pub fn of_object(object: Object, storage: &Storage) -> Self {
+    fn of_object(object: Object, storage: &Storage) -> Self {
         Self { target: Target::Remote(object.into()), storage: storage.clone() }
     }
 
@@ -88,20 +89,23 @@ impl Location {
         }
     }
 
-    fn object(&self) -> Option<&Object> {
+    pub(crate) fn object(&self) -> Option<&Object> {
         if let Target::Remote(object) = &self.target { Some(object) } else { None }
     }
 
-    pub fn address(&self) -> Option<&Address> {
+    fn address(&self) -> Option<&Address> {
         self.object().map(Object::address)
     }
 
-    /// The bucket, and the key as a prefix, if this is on S3. Missing credentials are bad usage.
-    pub fn bucket(&self) -> Result<Option<(Arc<Bucket>, String)>> {
-        let Some(address @ Address::S3 { bucket, key }) = self.address() else { return Ok(None) };
-        let bucket = self.storage.bucket(bucket);
-        let bucket = bucket.map_err(|fault| Error::Usage(format!("{self}: {fault}")))?;
-        Ok(Some((bucket, if address.is_prefix() { key.clone() } else { format!("{key}/") })))
+    /// Whether this is a URL that names a folder.
+    pub fn is_prefix(&self) -> bool {
+        self.address().is_some_and(Address::is_prefix)
+    }
+
+    /// Refuses a URL that no request could reach, as on S3 without credentials. It makes none.
+    pub fn check_access(&self) -> Result<()> {
+        let checked = self.object().map_or(Ok(()), Object::check_access);
+        checked.map_err(|fault| Error::Usage(format!("{self}: {fault}")))
     }
 }
 

@@ -4,7 +4,7 @@ use super::{
     Location, Target,
     text::{REDACTED, text},
 };
-use crate::remote::Address;
+use crate::access::Address;
 use std::path::{Component, Path, PathBuf};
 use twox_hash::XxHash3_64;
 

@@ -63,6 +63,7 @@ impl Output {
 }
 
 impl Inventory<'_> {
+    /// Whether the stem has an `inputs` file.
     pub fn has(&self, stem: &str) -> bool {
         self.stems.binary_search_by(|other| other.as_str().cmp(stem)).is_ok()
     }

@@ -5,6 +5,7 @@ mod folder;
 mod inventory;
 mod manifest;
 mod overlap;
+#[cfg(feature = "remote")]
 mod prefix;
 mod read;
 mod settings;

@@ -2,7 +2,6 @@
 
 use super::{
     folder::Folder,
-    prefix::Prefix,
     snapshot::Snapshot,
     store::{self, INPUTS, Opener, PRUNED, RECORDS, Staged, Store, if_present},
 };
@@ -31,9 +30,13 @@ impl Output {
                 "-: tables are a folder, and cannot go through a pipe".into(),
             ));
         }
-        let store: Box<dyn Store> = match (location.path(), location.bucket()?) {
+        location.check_access()?;
+        let store: Box<dyn Store> = match (location.path(), location.object()) {
             (Some(path), _) => Box::new(Folder::new(path)),
-            (_, Some((bucket, prefix))) => Box::new(Prefix::new(bucket, prefix)),
+            #[cfg(feature = "remote")]
+            (_, Some(object)) if let Ok(Some((bucket, prefix))) = object.bucket() => {
+                Box::new(super::prefix::Prefix::new(bucket, prefix))
+            }
             _ => return Err(Error::Usage(format!("{location}: an output is a folder or s3://"))),
         };
         Ok(Self { location, store })
@@ -85,6 +88,7 @@ impl Output {
         self.list(INPUTS)
     }
 
+    /// The stems that have a file in a table, sorted.
     pub fn list(&self, table: &str) -> Result<Vec<String>> {
         let mut stems =
             if_present(self.store.list(table)).map_err(self.error())?.unwrap_or_default();
@@ -155,6 +159,7 @@ impl Output {
         self.list(PRUNED)
     }
 
+    /// Makes an I/O error this output's, for `map_err`.
     pub fn error(&self) -> impl FnOnce(io::Error) -> Error {
         Error::output(&self.location)
     }

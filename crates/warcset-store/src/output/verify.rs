@@ -77,6 +77,7 @@ impl Output {
         Ok(all)
     }
 
+    /// Checks every byte of one stem's files.
     pub fn verify_stem(&self, stem: &str) -> Result<Verification> {
         let (snapshot, mut found) = (self.snapshot(stem)?, Verification::default());
         let manifest = snapshot.footer_if_whole(INPUTS)?.as_ref().and_then(Manifest::of);

@@ -37,6 +37,7 @@ impl Output {
         Ok(Writer::with_layout(self.store.stage(R::TABLE).map_err(self.error())?, layout))
     }
 
+    /// Ends a file, which then waits for its commit.
     pub fn finish<R: Row>(&self, writer: Writer<R, NamedTempFile>) -> Result<Staged> {
         Ok((R::TABLE, writer.finish().map_err(self.error())?))
     }

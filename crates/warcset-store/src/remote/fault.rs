@@ -3,7 +3,7 @@
 use http::StatusCode;
 use std::{error::Error, fmt::Display, io, iter, time::Duration};
 
-/// A result with this crate's error.
+/// A result with a request's error.
 pub type Result<T, E = Fault> = std::result::Result<T, E>;
 
 /// Why a request failed.

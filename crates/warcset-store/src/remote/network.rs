@@ -1,11 +1,13 @@
 //! What all requests of one storage share, and when they are tried again.
 
-use crate::remote::{
-    client,
-    fault::{Fault, Result, Retry},
-    hosts::{Hosts, PACE},
-    options::Options,
-    runtime::LazyRuntime,
+use crate::{
+    access::Options,
+    remote::{
+        client,
+        fault::{Fault, Result, Retry},
+        hosts::{Hosts, PACE},
+        runtime::LazyRuntime,
+    },
 };
 use reqwest::Client;
 use std::{
@@ -71,7 +73,10 @@ impl Network {
         let first = if fault.status.is_some() { PACE } else { FIRST_PAUSE };
         let pause = (first * (1 << (tries - 1).min(16))).min(LONGEST_PAUSE);
         // Jitter keeps the workers of a cluster from coming back together.
-        tokio::time::sleep(pause.mul_f64(1.0 + fastrand::f64() / 3.0)).await;
+        let pause = pause.mul_f64(1.0 + fastrand::f64() / 3.0);
+        let host = fault.host.as_deref().unwrap_or("a request");
+        log::info!("{host}: try {tries} failed: {fault}; retrying in {pause:.1?}");
+        tokio::time::sleep(pause).await;
         Ok(())
     }
 

@@ -1,13 +1,16 @@
 //! One remote object: learning its version, and opening that version.
 
-use crate::remote::{
-    address::Address,
-    fault::Result,
-    ranges::Ranges,
-    storage::Storage,
-    sync::lock,
-    transfer::{self, Endpoint, Version},
-    web::WebObject,
+use crate::{
+    access::Address,
+    remote::{
+        fault::Result,
+        ranges::Ranges,
+        s3::Bucket,
+        storage::Storage,
+        sync::lock,
+        transfer::{self, Endpoint, Version},
+        web::WebObject,
+    },
 };
 use futures_util::{StreamExt, stream};
 use std::{
@@ -51,12 +54,6 @@ impl Object {
         Self { address, storage: storage.clone(), known: Mutex::default(), endpoint: None.into() }
     }
 
-    /// An object whose version a listing gave.
-    pub fn listed(storage: &Storage, address: Address, version: Version) -> Self {
-        let known = Known { foreseen: Some(Ok(version)), ..Known::default() };
-        Self { known: known.into(), ..Self::new(storage, address) }
-    }
-
     /// Its URL.
     pub fn address(&self) -> &Address {
         &self.address
@@ -95,6 +92,8 @@ impl Object {
     /// The bytes of the version that [`stat`](Self::stat) last saw.
     pub fn source(&self) -> io::Result<Arc<dyn Source>> {
         let version = self.version()?;
+        let way = if version.has_ranges { "in ranges" } else { "from a temporary copy" };
+        log::debug!("{}: reading {} bytes {way}", self.address, version.size);
         Ok(match version.has_ranges {
             true => Arc::new(Ranges::new(self.endpoint()?, version)),
             // Records are read out of order and again, which only a copy allows.
@@ -103,8 +102,35 @@ impl Object {
     }
 
     /// The whole object in an unnamed temporary file.
-    pub fn download(&self) -> Result<File> {
-        transfer::download(self.endpoint()?, &self.version()?)
+    pub fn download(&self) -> io::Result<File> {
+        Ok(transfer::download(self.endpoint()?, &self.version()?)?)
+    }
+
+    /// Refuses settings with which no request could succeed. It makes none.
+    pub fn check_access(&self) -> Result<()> {
+        self.bucket().map(drop)
+    }
+
+    /// The bucket, and the key as a prefix, if this is on S3.
+    pub fn bucket(&self) -> Result<Option<(Arc<Bucket>, String)>> {
+        let Address::S3 { bucket, key } = &self.address else { return Ok(None) };
+        let prefix = if self.address.is_prefix() { key.clone() } else { format!("{key}/") };
+        Ok(Some((self.storage.bucket(bucket)?, prefix)))
+    }
+
+    /// The objects under this prefix, each with the rest of its key. HTTP has none.
+    pub fn list(&self) -> io::Result<Vec<(String, Self)>> {
+        let (Some((bucket, prefix)), Address::S3 { bucket: name, .. }) =
+            (self.bucket()?, &self.address)
+        else {
+            return Ok(Vec::new());
+        };
+        let listed = |(rest, version)| {
+            let address = Address::S3 { bucket: name.clone(), key: format!("{prefix}{rest}") };
+            let known = Known { foreseen: Some(Ok(version)), ..Known::default() };
+            (rest, Self { known: known.into(), ..Self::new(&self.storage, address) })
+        };
+        Ok(bucket.list(&prefix)?.into_iter().map(listed).collect())
     }
 
     fn endpoint(&self) -> Result<Arc<dyn Endpoint>> {

@@ -1,13 +1,15 @@
 //! An object on a web server, behind any redirects.
 
-use crate::remote::{
-    client::{self, MOST_REDIRECTS},
-    fault::{Result, Retry},
-    logins::{Logins, copy_user},
-    network::Network,
-    refusal,
-    sync::lock,
-    transfer::{Answer, Endpoint, range_header},
+use crate::{
+    access::{Logins, copy_user},
+    remote::{
+        client::{self, MOST_REDIRECTS},
+        fault::{Result, Retry},
+        network::Network,
+        refusal,
+        sync::lock,
+        transfer::{Answer, Endpoint, range_header},
+    },
 };
 use http::header::{ACCEPT_ENCODING, RANGE};
 use reqwest::Response;

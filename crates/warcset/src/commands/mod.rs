@@ -18,9 +18,9 @@ mod verify;
 
 pub use scan::Scan;
 
-use crate::{Exit, progress::Progress, terminal};
+use crate::{Exit, logging, progress::Progress, terminal};
 use anyhow::Result;
-use clap::{Parser, Subcommand};
+use clap::{ArgAction, Parser, Subcommand};
 use warcset_jobs::inputs::{Input, Outcome};
 
 /// Decides the character encoding of every capture in web archives, and writes Parquet
@@ -29,6 +29,9 @@ use warcset_jobs::inputs::{Input, Outcome};
 pub struct Cli {
     #[command(subcommand)]
     pub command: Command,
+    /// Say why each input is done, what is read again and what is retried; -vv says more
+    #[arg(long, short, global = true, action = ArgAction::Count, display_order = 1000)]
+    verbose: u8,
 }
 
 const AFTER_HELP: &str = "\
@@ -64,6 +67,7 @@ pub enum Command {
 }
 
 pub fn run(cli: Cli) -> Result<Exit> {
+    logging::start(cli.verbose);
     match cli.command {
         Command::Scan(command) => command.run(),
         Command::Merge(command) => command.run(),

@@ -4,6 +4,7 @@ mod cat;
 mod config;
 mod inherit;
 mod inputs;
+mod logging;
 mod manual;
 mod model;
 mod nightly;

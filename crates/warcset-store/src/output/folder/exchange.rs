@@ -2,8 +2,8 @@
 //! beside new ones: a second folder gets hard links to all that the table is to hold, and the two
 //! trade names. The output's own folder stays, as it may be mounted elsewhere or have a shell in it.
 
-use super::journal::{Journal, sync_folder};
-use crate::output::store::if_present;
+use super::journal::Journal;
+use crate::{file::rename::sync_folder, output::store::if_present};
 use rustix::fs::{
     CWD, RenameFlags, XattrFlags, getxattr, listxattr, removexattr, renameat_with, setxattr,
 };

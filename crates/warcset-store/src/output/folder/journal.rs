@@ -1,7 +1,10 @@
 //! Renames and removals that happen together. They are written down before the first is made, so
 //! that after a crash readers see them all, and the next writer makes the rest.
 
-use crate::output::store::if_present;
+use crate::{
+    file::rename::{replace, sync_folder},
+    output::store::if_present,
+};
 use serde::{Deserialize, Serialize};
 use std::{
     collections::BTreeSet,
@@ -12,10 +15,6 @@ use std::{
 use tempfile::NamedTempFile;
 
 const NAME: &str = ".journal";
-
-pub(super) fn sync_folder(folder: &Path) -> io::Result<()> {
-    File::open(folder)?.sync_all()
-}
 
 /// Paths are relative to the output, which may be moved or copied.
 #[derive(Serialize, Deserialize)]
@@ -55,9 +54,8 @@ impl Journal {
     /// From here on, the steps count as made.
     pub fn record(&self, root: &Path, mut staged: NamedTempFile) -> io::Result<()> {
         staged.write_all(&serde_json::to_vec(self)?)?;
-        staged.as_file().sync_all()?;
         sync_folder(staged.path().parent().unwrap_or(root))?;
-        staged.persist(root.join(NAME)).map(drop).map_err(io::Error::from)
+        replace(&root.join(NAME), staged)
     }
 
     /// Makes the steps of a recorded journal that are left, and then removes it.

@@ -10,12 +10,13 @@ use super::{
         TEXT, if_present, stem_of, version,
     },
 };
-use journal::{Journal, Step, sync_folder};
+use crate::file::rename::{hidden, replace, sync_folder};
+use journal::{Journal, Step};
 use std::{
     collections::BTreeSet,
-    fs::{self, File, Permissions},
+    fs::{self, File},
     io::{self, Write},
-    os::unix::fs::{FileExt, MetadataExt, PermissionsExt},
+    os::unix::fs::{FileExt, MetadataExt},
     path::{Path, PathBuf},
 };
 use tempfile::NamedTempFile;
@@ -195,7 +196,7 @@ impl Store for Folder {
         upgrade(stems)?;
         note.write_all(&serde_json::to_vec(&(scope, now))?)?;
         // The note only saves time, so it does no harm if it has been cleared away.
-        if_present(note.persist(self.root.join(UPGRADED)).map_err(io::Error::from)).map(drop)
+        if_present(replace(&self.root.join(UPGRADED), note)).map(drop)
     }
 
     fn list(&self, table: &str) -> io::Result<Vec<String>> {
@@ -248,10 +249,7 @@ impl Store for Folder {
         // No rename reaches a table that is a link to another disk.
         let device = |folder: &Path| folder.metadata().map(|found| found.dev()).ok();
         let is_elsewhere = device(&own).is_some_and(|own| Some(own) != device(&staging));
-        // The umask decides who may read a table, as it does for any file.
-        (tempfile::Builder::new().prefix(".").rand_bytes(12).suffix(TEMPORARY))
-            .permissions(Permissions::from_mode(0o666))
-            .tempfile_in(if is_elsewhere { own } else { staging })
+        hidden(".", TEMPORARY).tempfile_in(if is_elsewhere { own } else { staging })
     }
 
     fn commit(&self, commits: Vec<Commit>) -> io::Result<()> {
@@ -288,9 +286,8 @@ impl Store for Folder {
     }
 
     fn put(&self, stem: &str, (folder, file): Staged) -> io::Result<()> {
-        file.as_file().sync_all()?;
         fs::create_dir_all(self.root.join(folder))?;
-        file.persist(self.root.join(target(folder, stem)))?;
+        replace(&self.root.join(target(folder, stem)), file)?;
         sync_folder(&self.root.join(folder)).and_then(|()| sync_folder(&self.root))
     }
 

@@ -4,12 +4,13 @@ use super::{
     container::{ContainerCredentials, is_header_safe},
     transport::Transport,
 };
-use crate::remote::{
-    address::Address,
-    client,
-    fault::{Fault, Result},
-    options::Options,
-    refusal::is_word,
+use crate::{
+    access::{Address, Options},
+    remote::{
+        client,
+        fault::{Fault, Result},
+        refusal::is_word,
+    },
 };
 use object_store::{
     RetryConfig,

@@ -1,6 +1,6 @@
 //! Secret headers, each with the URLs that it is for.
 
-use crate::remote::scope::Scope;
+use crate::access::scope::Scope;
 use http::{
     HeaderMap, HeaderName, HeaderValue,
     header::{self, COOKIE},
@@ -46,7 +46,7 @@ impl Logins {
     ///
     /// ```
     /// let text = "[https://*.example.org]\nCookie: session=abc";
-    /// assert!(crate::remote::Logins::parse(text).is_ok());
+    /// assert!(warcset_store::Logins::parse(text).is_ok());
     /// ```
     pub fn parse(text: &str) -> Result<Self, String> {
         let (mut logins, mut section) = (Self::default(), None);

@@ -1,9 +1,9 @@
 //! What a user chooses.
 
-use crate::remote::logins::Logins;
+use crate::access::Logins;
 use std::time::Duration;
 
-/// How a [`Storage`](crate::remote::Storage) reaches URLs. S3's own settings are the `AWS_` variables.
+/// How a [`Storage`](crate::Storage) reaches URLs. S3's own settings are the `AWS_` variables.
 #[derive(Clone, Debug)]
 pub struct Options {
     /// Requests to S3 go unsigned.
