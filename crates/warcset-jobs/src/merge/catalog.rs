@@ -9,6 +9,15 @@ use warcset_captures::Position;
 use warcset_store::{Error, Output, Result, Snapshot, identity::Digest};
 use warcset_tables::{InputRow, RecordRow, Row};
 
+/// An archive that was scanned under two names.
+#[derive(Clone, Debug, Serialize)]
+pub struct Moved {
+    /// The name that is left out.
+    pub from: String,
+    /// The name that counts.
+    pub to: String,
+}
+
 /// One run of records: an input, and what follows its name in `warc_filename`.
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 pub(super) struct PartId {

@@ -1,11 +1,10 @@
 //! Of several scans of one archive, the one that counts.
 
 use super::{
-    catalog::{Catalog, Scanned},
+    catalog::{Catalog, Moved, Scanned},
     losses::{Loss, Losses},
 };
 use crate::{find::scanned::settings_of, inputs::Status};
-use serde::Serialize;
 use serde_json::{Map, Value};
 use std::{cell::OnceCell, cmp::Reverse, collections::BTreeMap};
 use warcset_store::{
@@ -15,15 +14,6 @@ use warcset_store::{
 };
 
 const FIRST_WITH_DIGESTS: i32 = 3;
-
-/// An archive that was scanned under two names.
-#[derive(Clone, Debug, Serialize)]
-pub struct Moved {
-    /// The name that is left out.
-    pub from: String,
-    /// The name that counts.
-    pub to: String,
-}
 
 struct Candidate<'a> {
     scanned: Scanned<'a>,

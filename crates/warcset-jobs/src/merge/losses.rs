@@ -1,6 +1,6 @@
 //! A merge gives up no input, text or decision that its folder or a scan has, unless it is told to.
 
-use super::{catalog::Catalog, choice::Moved};
+use super::catalog::{Catalog, Moved};
 use crate::find::scanned::settings_of;
 use std::{
     collections::{BTreeMap, BTreeSet, HashMap, HashSet},

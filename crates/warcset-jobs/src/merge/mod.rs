@@ -18,6 +18,6 @@ mod tables;
 mod texts;
 mod work;
 
-pub use choice::Moved;
+pub use catalog::Moved;
 pub use losses::Loss;
 pub use settings::{Merge, MergeSummary, Shard};

@@ -41,11 +41,6 @@ struct Decisions {
     as_served: Vec<Option<RecordRow>>,
 }
 
-/// What the curator's rules do to a row, if anything.
-pub(super) fn curated(row: &RecordRow, overrides: &Overrides) -> Option<Ruling> {
-    overrides.ruling(row)
-}
-
 impl Original {
     fn new(
         id: RecordId,
@@ -54,7 +49,7 @@ impl Original {
         overrides: &Overrides,
     ) -> Self {
         let (mut context, mut flags) = (Context::of_row(&row), Vec::new());
-        let ruling = curated(&row, overrides);
+        let ruling = overrides.ruling(&row);
         // The flag needs no archive, and `patch` goes by it.
         context.is_kept = ruling.map_or(context.is_kept, |ruling| ruling == Ruling::Keep);
         let mut could_change = ruling.is_some();
@@ -192,7 +187,7 @@ fn next_batch(
             Task::SiteEvidence(found) => evidence = Some(found),
             Task::Row(row) => batch.push(Original::new(id, *row, evidence.take(), overrides)),
             Task::Revisit(own_id, mut row, head) => {
-                if curated(&row, overrides) == Some(Ruling::Keep) {
+                if overrides.ruling(&row) == Some(Ruling::Keep) {
                     rows::flag(&mut row, KEPT.0);
                 }
                 let original = batch.last_mut().filter(|original| original.id == id);

@@ -5,7 +5,7 @@ use super::{
     catalog::{Catalog, scans_of},
     choice::{choose, odd_settings},
     losses::{Loss, Losses, curated_inputs},
-    redecide::{self, curated},
+    redecide,
     revisits::Revisits,
     rows,
     settings::{Merge, MergeSummary},
@@ -159,7 +159,7 @@ impl Merge {
                 return Ok(());
             }
             let id = catalog.id_of(input, &row);
-            match work.may_need(&id) || curated(&row, &self.overrides).is_some() {
+            match work.may_need(&id) || self.overrides.ruling(&row).is_some() {
                 true => work.push(id, &Task::Row(row.into())),
                 false => tables.add(id, &row),
             }
@@ -176,7 +176,7 @@ impl Merge {
                 (catalog.id_of(input, &row), self.shard.has_site(site_of(&row)));
             revisits.offer(&id, &row, is_in_shard)?;
             // Asked in every shard, so that each knows which rules match nothing at all.
-            let curated = curated(&row, &self.overrides);
+            let curated = self.overrides.ruling(&row);
             let Some(mut profile) = is_in_shard.then(|| Profile::of_row(&row)).flatten() else {
                 return Ok(());
             };

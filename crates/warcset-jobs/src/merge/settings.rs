@@ -1,6 +1,6 @@
 //! What to merge, and what came of it.
 
-use super::{choice::Moved, losses::Loss};
+use super::{catalog::Moved, losses::Loss};
 use crate::inputs::Outcome;
 use serde::Serialize;
 use std::{fmt, str::FromStr};

@@ -2,7 +2,6 @@
 
 use super::{
     catalog::{Catalog, RecordId},
-    redecide::curated,
     rows::has_flag,
     settings::{MergeSummary, Shard},
     texts::{Texts, has_text},
@@ -64,7 +63,7 @@ impl<'a> Tables<'a> {
         if has_flag(row, ARCHIVE_UNREACHABLE.0) {
             self.summary.unreachable_rows += 1;
             let is_decided = row.charset_source.as_deref() == Some(Source::Override.name());
-            if !is_decided && !is_revisit(row) && curated(row, self.overrides).is_some() {
+            if !is_decided && !is_revisit(row) && self.overrides.ruling(row).is_some() {
                 self.undecided.insert(id.part.input);
             }
         }
