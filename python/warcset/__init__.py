@@ -8,6 +8,7 @@
 from . import _native, chardet
 from ._archives import Batches, batches, read, scan
 from ._damage import DamageError, DamageWarning
+from ._evaluate import GateError, evaluate
 from ._rows import Candidate, Capture, Decision
 from ._text import decode, detect, repair
 
@@ -20,10 +21,12 @@ __all__ = [
     "DamageError",
     "DamageWarning",
     "Decision",
+    "GateError",
     "batches",
     "chardet",
     "decode",
     "detect",
+    "evaluate",
     "read",
     "repair",
     "scan",

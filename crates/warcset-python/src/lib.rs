@@ -4,6 +4,7 @@ mod arrow;
 mod background;
 mod chunks;
 mod convert;
+mod evaluate;
 mod reader;
 mod scan;
 mod text;
@@ -32,6 +33,7 @@ mod _native {
     use crate::{
         arrow::{Batch, arrow_schema_capsule, arrow_stream_capsule},
         background::settle,
+        evaluate::evaluate,
         main, printable,
         reader::Reader,
         scan::{check_arguments, scan_to},

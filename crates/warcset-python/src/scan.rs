@@ -14,7 +14,7 @@ use warcset::{ScanArgs, printable};
 use warcset_jobs::inputs::Observer;
 
 /// Ample for a scan to commit the inputs that are done. One that waits for a server stops later.
-const TIME_TO_STOP: Duration = Duration::from_secs(3);
+pub const TIME_TO_STOP: Duration = Duration::from_secs(3);
 
 pub fn parse(inputs: &[OsString], flags: &[OsString]) -> PyResult<ScanArgs> {
     let refusal = |message: String| PyValueError::new_err(printable(&message).into_owned());
@@ -28,7 +28,7 @@ pub fn check_arguments(inputs: Vec<OsString>, flags: Vec<OsString>) -> PyResult<
 }
 
 #[derive(Default)]
-struct Stop(AtomicBool);
+pub struct Stop(pub AtomicBool);
 
 impl Observer for Stop {
     fn should_stop(&self) -> bool {

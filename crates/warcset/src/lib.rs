@@ -15,7 +15,10 @@ use exit::Exit;
 use std::{ffi::OsString, io::Write};
 
 #[doc(hidden)]
-pub use {embed::ScanArgs, terminal::message as printable};
+pub use {
+    embed::{EvalArgs, ScanArgs},
+    terminal::message as printable,
+};
 
 /// Runs a command line, the program's name first, and gives the exit code. Call it once in a
 /// process, as it sizes rayon's global pool.

@@ -1,23 +1,29 @@
 //! What an evaluation finds.
 
-use super::score::Detector;
+use super::{design::Design, scores::score::Detector};
 use crate::inputs::Outcome;
 use serde::{Serialize, Serializer};
-
-/// The name of its JSON in an output folder.
-pub(super) const SUMMARY: &str = "summary.json";
 
 /// What an evaluation found.
 #[derive(Clone, Debug, Serialize)]
 pub struct Evaluation {
     /// How many captures were scored.
     pub captures: u64,
+    /// How many sites they are from.
+    pub sites: u64,
     /// How many labels match no capture.
     pub unmatched_labels: u64,
+    /// How it was made.
+    #[serde(flatten)]
+    pub design: Design,
+    /// The detector that the gates judge, and that the others are compared with.
+    pub gate: String,
+    /// Why the gates do not hold, if they do not.
+    pub failed_gates: Vec<String>,
     /// `warcset` first. In JSON, an object by name.
     #[serde(serialize_with = "by_name")]
     pub detectors: Vec<Detector>,
-    /// Faults of the labels and predictions, each with its line.
+    /// Faults of the labels, the predictions and the outside detectors.
     pub warnings: Vec<String>,
     /// The damaged and failed inputs.
     pub troubled: Vec<Outcome>,

@@ -13,8 +13,8 @@ const AXIS_HEIGHT: u32 = 26;
 const LABEL_WIDTH: u32 = 118;
 const NOTE_WIDTH: u32 = 84;
 const LONGEST_LABEL: usize = 17;
-const INK: RGBColor = RGBColor(0x33, 0x3B, 0x45);
-const GRID: RGBColor = RGBColor(0xE3, 0xE6, 0xEA);
+pub(super) const INK: RGBColor = RGBColor(0x33, 0x3B, 0x45);
+pub(super) const GRID: RGBColor = RGBColor(0xE3, 0xE6, 0xEA);
 
 /// A colour for each series, and grey for the rest.
 pub(super) const COLOURS: [RGBColor; 10] = [

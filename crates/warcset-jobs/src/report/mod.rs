@@ -1,11 +1,16 @@
 //! One self-contained HTML page about an output.
 
 mod chart;
+mod document;
 mod html;
 mod sections;
+mod study;
 mod survey;
 
-use html::{escape, number, percent};
+pub use study::write_study;
+
+use document::document;
+use html::{number, percent};
 use std::{
     io,
     path::{Path, PathBuf},
@@ -44,22 +49,9 @@ fn page(survey: &Survey, location: &str) -> io::Result<String> {
         ("False labels, of testable", percent(false_labels, false_labels + true_labels)),
         ("Mojibake in a browser", percent(survey.mojibake.total(), texts)),
     ];
-    let figures = figures
-        .map(|(name, value)| format!("<div><dt>{name}</dt><dd>{}</dd></div>", escape(&value)));
     let versions: Vec<&str> = survey.versions.top(5).into_iter().map(|it| &**it.0).collect();
     let inputs =
         format!("{} input{}", number(survey.inputs), if survey.inputs == 1 { "" } else { "s" });
-    Ok(format!(
-        "<!DOCTYPE html>\n<html lang=\"en\"><head><meta charset=\"utf-8\">\n\
-         <meta http-equiv=\"Content-Security-Policy\" content=\"default-src 'none'; style-src 'unsafe-inline'\">\n\
-         <meta name=\"viewport\" content=\"width=device-width, initial-scale=1\">\n\
-         <title>Encodings in {location}</title>\n<style>\n{style}</style></head>\n\
-         <body><h1>Encodings in {location}</h1><p>{inputs}, scanned by warcset {versions}</p>\n\
-         <dl>{figures}</dl>\n<main>\n{sections}</main></body></html>\n",
-        location = escape(location),
-        style = include_str!("style.css"),
-        versions = escape(&versions.join(", ")),
-        figures = figures.concat(),
-        sections = sections::all(survey)?,
-    ))
+    let lead = format!("{inputs}, scanned by warcset {}", versions.join(", "));
+    Ok(document(&format!("Encodings in {location}"), &lead, &figures, &sections::all(survey)?))
 }

@@ -11,23 +11,32 @@ use indicatif::HumanCount;
 use std::{
     ffi::OsString,
     io::{self, Write},
+    path::Path,
 };
-use warcset_jobs::diff::{self, Transition};
-use warcset_store::Output;
+use warcset_jobs::{
+    diff::{self, Transition},
+    eval::{Changes, is_evaluation},
+};
+use warcset_store::{Error, Output};
 
 const MOST_LISTED: usize = 10;
 
-/// Compare the outputs of two scans or merges, row by row
+/// Compare the outputs of two scans, merges or evals, row by row
 #[derive(Args)]
-#[command(after_help = "Example:\n  warcset diff out-old out-new --fail-on-change")]
+#[command(
+    after_help = "Examples:\n  warcset diff out-old out-new --fail-on-change\n  warcset diff scores-old scores-new --gate chardet"
+)]
 pub struct Diff {
-    /// The output of one scan or merge
+    /// The output of one scan, merge or eval
     a: OsString,
     /// The output of another
     b: OsString,
-    /// Exit with 4 if a row's charset, browser_charset or text differs, or only one side has it
+    /// Exit with 4 if a row's charset, browser_charset, text or answer differs, or only one side has it
     #[arg(long)]
     fail_on_change: bool,
+    /// Exit with 4 if this detector does worse in the second eval, by more than chance explains
+    #[arg(long, value_name = "NAME")]
+    gate: Option<String>,
     /// Print the differences as JSON
     #[arg(long)]
     json: bool,
@@ -37,6 +46,30 @@ pub struct Diff {
 
 impl Diff {
     pub fn run(self) -> Result<Exit> {
+        match [&self.a, &self.b].map(|folder| is_evaluation(Path::new(folder))) {
+            [true, true] => self.evaluations(),
+            [false, false] if self.gate.is_none() => self.tables(),
+            [false, false] => Err(Error::Usage("--gate is for two outputs of eval".into()).into()),
+            _ => Err(Error::Usage("only one of the two is an output of eval".into()).into()),
+        }
+    }
+
+    fn evaluations(self) -> Result<Exit> {
+        let changes = Changes::between(Path::new(&self.a), Path::new(&self.b))?;
+        let mut has_failed = self.fail_on_change && changes.has_changes();
+        if let Some(name) = &self.gate {
+            let lacking =
+                || Error::Usage(format!("the two do not both have a detector named {name}"));
+            if changes.detectors.get(name).ok_or_else(lacking)?.is_regression() {
+                terminal::warn(format_args!("{name} does worse, by more than chance explains"));
+                has_failed = true;
+            }
+        }
+        terminal::print(&changes, self.json, super::eval::changes::print)?;
+        Ok(if has_failed { Exit::GateFailed } else { Exit::Success })
+    }
+
+    fn tables(self) -> Result<Exit> {
         let open = |name| -> Result<_> { Ok(Output::existing(self.remote.location(name)?)?) };
         let diff = diff::Diff::between(&open(&self.a)?, &open(&self.b)?)?;
         if diff.compared == 0 && diff.only_in_a > 0 && diff.only_in_b > 0 {

@@ -11,18 +11,18 @@ use clap::Args;
 use std::{
     ffi::OsString,
     io::{self, Write},
-    path::PathBuf,
+    path::{Path, PathBuf},
 };
-use warcset_jobs::report;
+use warcset_jobs::{eval::is_evaluation, report};
 use warcset_store::Output;
 
-/// Draw the tables of a scan or a merge as one self-contained HTML page
+/// Draw the output of a scan, a merge or an eval as one self-contained HTML page
 #[derive(Args)]
 #[command(after_help = "Example:\n  warcset report out -o report.html")]
 pub struct Report {
     #[command(flatten)]
     other_inputs: OtherInputs,
-    /// The output of a scan or a merge
+    /// The output of a scan, a merge or an eval
     #[arg(value_name = "TABLES")]
     tables: OsString,
     /// The page to write
@@ -37,8 +37,13 @@ pub struct Report {
 
 impl Report {
     pub fn run(self) -> Result<Exit> {
-        let tables = Output::existing(self.remote.location(&self.tables)?)?;
-        let captures = report::write_sparing(&tables, &self.output, &self.other_inputs.0)?;
+        let (folder, spared) = (Path::new(&self.tables), &self.other_inputs.0);
+        let captures = if is_evaluation(folder) {
+            report::write_study(folder, &self.output, spared)?
+        } else {
+            let tables = Output::existing(self.remote.location(&self.tables)?)?;
+            report::write_sparing(&tables, &self.output, spared)?
+        };
         let name = self.output.to_string_lossy();
         writeln!(
             io::stdout(),

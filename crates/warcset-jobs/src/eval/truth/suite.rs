@@ -1,22 +1,16 @@
 //! A folder with one subfolder for each encoding, as detectors' test suites keep their files.
 
-use super::name::Name;
-use std::path::{Path, PathBuf};
+use super::files::Sample;
+use crate::eval::name::Name;
+use std::path::Path;
 use walkdir::{DirEntry, WalkDir};
 use warcset_store::{Error, Location, Result};
 
 const EXPECTED: &str = "not a local folder with files in a subfolder for each encoding; \
     for archives give --labels or --from-declared";
 
-pub(super) struct Sample {
-    pub path: PathBuf,
-    /// The path within the suite, which stands in for a URL.
-    pub url: String,
-    pub name: Name,
-}
-
 /// The suite's files, sorted. A subfolder that names no encoding is left out, with a note.
-pub(super) fn samples(root: &Path, notes: &mut Vec<String>) -> Result<Vec<Sample>> {
+pub(in crate::eval) fn samples(root: &Path, notes: &mut Vec<String>) -> Result<Vec<Sample>> {
     // A URL may hold a secret, which a location does not show.
     let location = Location::new(root)?;
     let unfit = || Error::Usage(format!("{location}: {EXPECTED}"));
@@ -36,10 +30,11 @@ pub(super) fn samples(root: &Path, notes: &mut Vec<String>) -> Result<Vec<Sample
                 notes.push(format!("{}: {cause}, so its files are left out", path.display()))
             };
             name = Name::of_folder(&entry.file_name().to_string_lossy()).inspect_err(note).ok();
-        } else if let Some(name) = name.filter(|_| entry.depth() > 1 && entry.file_type().is_file())
+        } else if let Some(label) =
+            name.filter(|_| entry.depth() > 1 && entry.file_type().is_file())
         {
-            let url = path.strip_prefix(root).unwrap_or(path).to_string_lossy().into_owned();
-            samples.push(Sample { path: path.to_owned(), url, name });
+            let name = path.strip_prefix(root).unwrap_or(path).to_string_lossy().into_owned();
+            samples.push(Sample { path: path.to_owned(), name, url: None, label, entry: None });
         }
     }
     if samples.is_empty() { Err(unfit()) } else { Ok(samples) }

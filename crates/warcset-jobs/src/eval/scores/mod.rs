@@ -1,0 +1,7 @@
+//! Adds trials up.
+
+mod notes;
+pub(super) mod results;
+pub(super) mod row;
+pub(super) mod score;
+mod tally;
