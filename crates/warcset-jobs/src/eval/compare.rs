@@ -56,6 +56,7 @@ table! {
 }
 
 type Key = (i64, Arc<str>, Arc<str>, Option<i64>);
+type Side = Sorted<Key, Compared>;
 
 impl Changes {
     /// Refuses folders whose labels or conditions differ. The inputs may have moved or been renamed.
@@ -90,7 +91,7 @@ fn design(folder: &Path) -> Result<Design> {
 }
 
 /// Its rows, and its detectors.
-fn sorted(folder: &Path) -> Result<(Sorted<Key, Compared>, BTreeSet<Arc<str>>)> {
+fn sorted(folder: &Path) -> Result<(Side, BTreeSet<Arc<str>>)> {
     let (path, spill) = (folder.join(RESULTS), std::env::temp_dir());
     let (unreadable, full) = (|| Error::read(path.display()), || Error::output(spill.display()));
     let mut sorter = Sorter::new(&Budget { bytes: MOST_HELD_BYTES, folder: spill.clone() });
@@ -104,11 +105,7 @@ fn sorted(folder: &Path) -> Result<(Sorted<Key, Compared>, BTreeSet<Arc<str>>)> 
     Ok((sorter.finish().map_err(full())?, names))
 }
 
-fn join(
-    a: &Sorted<Key, Compared>,
-    b: &Sorted<Key, Compared>,
-    counts: &mut BTreeMap<Arc<str>, Counts>,
-) -> io::Result<()> {
+fn join(a: &Side, b: &Side, counts: &mut BTreeMap<Arc<str>, Counts>) -> io::Result<()> {
     let (mut a, mut b) = (a.cursor()?, b.cursor()?);
     while let Some(key) = a.peek().into_iter().chain(b.peek()).min().cloned() {
         let rows = (a.pop_if(|own| *own == key)?, b.pop_if(|own| *own == key)?);

@@ -3,6 +3,7 @@
 use super::{
     design::{Design, SUMMARY},
     evaluation::Evaluation,
+    gate::Gate,
     request::{Eval, Truth},
     scores::{
         results::{Results, Totals},
@@ -106,6 +107,11 @@ impl Eval {
         }
         if matches!(self.truth, Truth::Declarations(_)) && !self.predictions.is_empty() {
             warnings.push("predictions may have seen declarations that the others have not".into());
+        }
+        let Gate { detector, min_accuracy, baseline } = &self.gate;
+        let has_outside = self.detectors.len() + self.predictions.len() > 0;
+        if has_outside && detector == "warcset" && (min_accuracy.is_some() || baseline.is_some()) {
+            warnings.push("the gates judge warcset; --gate NAME turns them on another".into());
         }
         let design = Design {
             versions: self

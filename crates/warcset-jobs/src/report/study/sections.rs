@@ -91,16 +91,11 @@ impl<'a> Sections<'a> {
             cut.chain(detector.by_condition.iter().filter(|it| Some(&*it.name) == condition))
                 .collect()
         })?;
-        let lead = format!(
-            "Bodies {}, cut from their first byte that is not plain ASCII. The last column is uncut.",
-            condition.unwrap_or("as found")
-        );
-        let lead = if condition.is_some() {
-            &lead
-        } else {
-            "Cut from the first byte that is not plain ASCII."
+        let lead = match condition {
+            Some(condition) => format!("In the condition {condition}. The last column is uncut."),
+            None => "Counted from the first byte that is not plain ASCII.".into(),
         };
-        Ok(section(&format!("lengths-{serial}"), "By length", lead, &plot))
+        Ok(section(&format!("lengths-{serial}"), "By length", &lead, &plot))
     }
 
     fn calibration(&self) -> io::Result<String> {
