@@ -31,6 +31,13 @@ fn utf8_that_lost_bytes_before_it_was_archived() {
 }
 
 #[test]
+fn a_word_processor_s_quotes_are_pasted_into_utf8() {
+    let body = b"<p>Our na\xC3\xAFve ros\xC3\xA9 is back.\n<p>\x93It\x92s very good,\x94 he wrote.";
+    let text = "<p>Our naïve rosé is back.\n<p>“It’s very good,” he wrote.";
+    check("text/html; charset=utf-8", body, text, "split-mixed");
+}
+
+#[test]
 fn a_stray_byte_harms_nothing_around_it() {
     let body =
         ["Người dân ở đây rất thân thiện với kh".as_bytes(), b"\xC4", "ách phương xa.".as_bytes()]

@@ -21,16 +21,16 @@ pub(super) struct Seen {
     words: HashSet<String>,
     /// Those that the chain takes from the words.
     characters: HashSet<char>,
-    last: char,
+    /// The last word's, if it stood alone.
+    last: Option<char>,
 }
 
 impl Seen {
     /// Whether the next word is one character that goes on from the last, as in a table of them.
     pub fn continues_list(&mut self, word: &str) -> bool {
-        let mut non_ascii = word.chars().filter(|c| !c.is_ascii());
-        let first = non_ascii.next().unwrap_or_default();
-        let last = std::mem::replace(&mut self.last, non_ascii.next_back().unwrap_or(first));
-        (1..=2).contains(&u32::from(first).abs_diff(last.into())) && is_lone(word)
+        let character = word.chars().find(|c| !c.is_ascii()).filter(|_| is_lone(word));
+        let pair = std::mem::replace(&mut self.last, character).zip(character);
+        pair.is_some_and(|(last, next)| (1..=2).contains(&u32::from(next).abs_diff(last.into())))
     }
 
     /// The most that the next word can say for the chain. `ends` are the characters around it.
