@@ -47,7 +47,9 @@ def main() -> None:
     for lines in (50, 1):
         made = {
             kind: list(
-                islice(cases(texts, KINDS[kind], (lines, lines), random.Random(0)), SENTENCES // lines)
+                islice(
+                    cases(texts, KINDS[kind], (lines, lines), random.Random(0)), SENTENCES // lines
+                )
             )
             for kind in TIMED
         }

@@ -27,7 +27,10 @@ def cases(
         part = "\n".join(lines[start : start + damaged])
         with suppress(UnicodeError, KeyError):
             if (broken := damage(chance, language, part)) != part:
-                yield "\n".join(lines), "\n".join([*lines[:start], broken, *lines[start + damaged :]])
+                yield (
+                    "\n".join(lines),
+                    "\n".join([*lines[:start], broken, *lines[start + damaged :]]),
+                )
 
 
 def noticed(binary: Path, documents: Sequence[str]) -> float:
@@ -50,7 +53,8 @@ def main() -> None:
     texts = sentences.held_out()
     print("| Damage |", " | ".join(SHAPES), "| noticed |")
     for kind, damage in KINDS.items():
-        cells, every = [], []
+        cells: list[float] = []
+        every: list[str] = []
         for shape in SHAPES.values():
             made = cases(texts, damage, shape, random.Random(arguments.seed))
             sound, broken = zip(*(next(made) for _ in range(arguments.cases)), strict=True)
