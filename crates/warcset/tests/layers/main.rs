@@ -6,7 +6,6 @@ use imports::{Sources, imports, in_cycles};
 use std::{fs, path::Path};
 
 const MOST_MODULES: usize = 12;
-const EXCEPTIONS: [&str; 1] = ["warcset-charset"];
 
 fn gather(folder: &Path, module: &[String], sources: &mut Sources) {
     for entry in fs::read_dir(folder).unwrap() {
@@ -32,9 +31,7 @@ fn sources_of(name: &str) -> Sources {
 fn crates() -> impl Iterator<Item = (String, Sources)> {
     let names =
         fs::read_dir("..").unwrap().map(|it| it.unwrap().file_name().into_string().unwrap());
-    names
-        .filter(|name| name.starts_with("warcset") && !EXCEPTIONS.contains(&name.as_str()))
-        .map(|name| (name.clone(), sources_of(&name)))
+    names.filter(|name| name.starts_with("warcset")).map(|name| (name.clone(), sources_of(&name)))
 }
 
 #[test]
