@@ -205,7 +205,7 @@ impl Profile {
 
     /// Whether a link from another origin could. Only its own may frame it, or take it for a sheet
     /// under another type.
-    pub fn is_open_to_any_origin(&self) -> bool {
+    pub(crate) fn is_open_to_any_origin(&self) -> bool {
         self.reached_by.iter().any(|(kind, _)| match kind {
             LinkKind::Frame => false,
             LinkKind::StyleSheet => !self.has_other_type,

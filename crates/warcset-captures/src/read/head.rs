@@ -41,7 +41,7 @@ impl<'a> Head<'a> {
     }
 
     /// `None` if a revisit leaves its original's head in force: it has none, or is a bare 304.
-    pub fn if_own(self, http: Option<&HttpHead>) -> Option<Self> {
+    pub(crate) fn if_own(self, http: Option<&HttpHead>) -> Option<Self> {
         (http?.status != Some(NOT_MODIFIED) || self.content_type.is_some()).then_some(self)
     }
 

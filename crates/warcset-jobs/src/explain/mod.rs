@@ -7,14 +7,9 @@ mod explanation;
 pub use explanation::{BrowserStep, Candidate, Clue, Explanation, Repair};
 
 use excerpt::Excerpt;
-use std::path::Path;
 use warcset_archive::RecordKind;
-use warcset_captures::{
-    Settings,
-    read::{Capture, PlainFile},
-};
+use warcset_captures::read::Capture;
 use warcset_charset::{Charset, RepairedSpan, Repairs, Text, repairs};
-use warcset_store::Result;
 
 const MOST_CANDIDATES: usize = 5;
 
@@ -47,18 +42,6 @@ impl Explanation {
             }
         }
         explanation
-    }
-
-    /// Explains a plain file as if it had been served from `url` with `content_type`. Without a
-    /// type, its extension gives one.
-    pub fn of_file(
-        path: &Path,
-        url: Option<&str>,
-        content_type: Option<&str>,
-        settings: &Settings,
-    ) -> Result<Self> {
-        let capture = PlainFile::open(path, settings)?.decide(url, content_type, settings);
-        Ok(Self::of_capture(&capture, &path.to_string_lossy(), None))
     }
 
     fn add_answers(&mut self, body: &[u8], text: &Text) {

@@ -63,7 +63,7 @@ impl Origin {
     }
 
     /// Whether the two start with the same capture.
-    pub fn starts_as(&self, other: &Self) -> bool {
+    pub(crate) fn starts_as(&self, other: &Self) -> bool {
         self.first == other.first
     }
 

@@ -14,6 +14,5 @@ mod tests;
 pub use plan::{Plan, Reason, Redo};
 pub use prune::{Prune, Vanished};
 pub use report::{ScanReport, scan};
-pub use run::run;
 pub use summary::Summary;
 pub use tabulate::problem_kinds;

@@ -21,7 +21,7 @@ use warcset_captures::Settings;
 use warcset_store::{Output, Result, output::MOST_COMMITS};
 
 /// Scans the plan's inputs into a prepared output, on the current rayon pool.
-pub fn run(
+pub(super) fn run(
     plan: Plan,
     output: &Output,
     settings: &Settings,
