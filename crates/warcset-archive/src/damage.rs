@@ -59,7 +59,9 @@ pub enum DamageKind {
 pub enum Oddity {
     /// Damage touched this record, so its payload may be cut or garbled. `problems` has the cause.
     RecordDamaged,
-    /// The payload is over the size limit, and was judged by its start.
+    /// The payload is over the size limit, and was judged by its start. If that has
+    /// [too little to go by](decisions.md#what-bounds-the-confidence), `confidence` is low and
+    /// `browser_is_right` null.
     PayloadOverLimit,
     /// The record was put together from its segments.
     Segmented,

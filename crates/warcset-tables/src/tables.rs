@@ -105,7 +105,8 @@ table! {
         /// BCP 47: the model's answer where it ran, else what the page declares.
         language: Option<Text>,
         /// On the declaration in force (BOM, else header, else document): `absent`,
-        /// `unknown_label`, `untestable` (plain ASCII), `consistent` or `contradicted`.
+        /// `unknown_label`, `untestable` (plain ASCII, or a doubtful text that the label may still
+        /// be true of), `consistent` or `contradicted`.
         verdict: Option<Text>,
         /// Malformed sequences under `charset`, a cut last character aside.
         decode_errors: Option<i64>,

@@ -38,6 +38,7 @@ pub struct Commit {
 
 pub(super) enum Change {
     /// The files replace all that the stem has. Commits with one label have the same rows.
+    #[cfg_attr(not(feature = "remote"), allow(dead_code, reason = "only S3 keeps labels"))]
     Replace { label: String },
     /// The files record a failure, unless the stem has changed since it had this [`version`].
     Fail { seen: Option<u64> },
