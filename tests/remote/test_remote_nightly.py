@@ -33,7 +33,8 @@ def test_cron_scans_merges_and_reports_despite_damage(moved, tmp_path):
         done = subprocess.run(
             command, shell=True, env=variables, cwd=variables["HOME"], capture_output=True
         )
-        scan, merge = map(json.loads, (home / "runs.jsonl").read_text().splitlines()[-2:])
+        scan, merge, patch = map(json.loads, (home / "runs.jsonl").read_text().splitlines()[-3:])
+        assert patch["written"] and patch["headers"]
         return done.returncode, scan["skipped"], merge["up_to_date"], bool(done.stderr)
 
     (crawls / "a.warc.gz").write_bytes(SAMPLE)
@@ -46,6 +47,24 @@ def test_cron_scans_merges_and_reports_despite_damage(moved, tmp_path):
     assert len(rows(home / "merged")) == len(rows(home / "scan"))
     assert {"a.warc.gz", "b.warc"} <= {row["warc_filename"] for row in rows(home / "merged")}
     assert (home / "report.html").read_text() != first
+
+
+def test_the_replay_gets_an_index_that_points_to_the_patch(moved, tmp_path):
+    crawls, replay = tmp_path / "srv/crawls", tmp_path / "srv/warcset/replay"
+    (crawls / "a.warc.gz").write_bytes(SAMPLE)
+
+    def night():
+        variables = {"PATH": f"{tmp_path}/usr/local/bin"}
+        subprocess.run("warcset-nightly", env=variables, check=True, capture_output=True)
+
+    night()
+    page = next(row for row in rows(replay.with_name("merged")) if "knigi" in row["url"])
+    place = {"url": page["url"], "offset": page["warc_record_offset"], "filename": "a.warc.gz"}
+    line = f"key {page['fetch_time']:%Y%m%d%H%M%S} {json.dumps(place)}\n"
+    (crawls / "index.cdxj").write_text(line)
+    night()
+    assert '"filename": "fixes.warc.gz"' in (replay / "index.cdxj").read_text()
+    assert (crawls / "index.cdxj").read_text() == line
 
 
 def test_the_service_stops_at_a_step_that_cannot_go_on(moved, tmp_path):

@@ -1,5 +1,5 @@
 //! Reads WARC, ARC and WACZ files, plain or compressed with gzip or zstd, and the lines of their
-//! indexes. Writes WARC records.
+//! indexes. Writes WARC records, and rewrites index lines and WACZs.
 //!
 //! Damage is a value that travels with the records: after a bad member, header or length the
 //! reader reports the stretch and goes on. Only a failure of the [`Source`] itself is an error.
@@ -36,7 +36,7 @@ mod syntax;
 pub mod writer;
 
 pub use bytes::source::{FileSource, Source};
-pub use container::archive::Archive;
+pub use container::{archive::Archive, repack::Package};
 pub use damage::{Damage, DamageKind, Oddity};
 pub use http::{edit::StoredHead, head::HttpHead};
 pub use reading::{

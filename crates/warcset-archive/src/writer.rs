@@ -1,9 +1,9 @@
 //! Writes WARC 1.1 records, each as a gzip member of its own.
 
 use crate::record::Record;
-use data_encoding::BASE32;
+use data_encoding::{BASE32, HEXLOWER};
 use flate2::{Compression, write::GzEncoder};
-use percent_encoding::{CONTROLS, percent_encode_byte, utf8_percent_encode};
+use percent_encoding::{AsciiSet, CONTROLS, percent_encode_byte, utf8_percent_encode};
 use sha1::{Digest, Sha1};
 use std::io::{self, Write};
 use uuid::Uuid;
@@ -12,6 +12,8 @@ use uuid::Uuid;
 pub const SOURCE_FILENAME: &str = "Warcset-Source-Filename";
 /// Any other record, such as a warcinfo, has this one.
 pub const VERSION: &str = "Warcset-Version";
+/// A record of a patch that stands in for a capture has this one too.
+pub const FIX: &str = "Warcset-Fix";
 
 /// Whether warcset wrote the record.
 pub fn is_own(record: &Record) -> bool {
@@ -53,6 +55,11 @@ pub fn digest(bytes: &[u8]) -> String {
     format!("sha1:{}", BASE32.encode(&Sha1::digest(bytes)))
 }
 
+/// `sha256:` and base 16, as a WACZ has it of a record or a block of its index.
+pub fn record_digest(member: &[u8]) -> String {
+    format!("sha256:{}", HEXLOWER.encode(&sha2::Sha256::digest(member)))
+}
+
 /// A `WARC-Record-ID` that depends on `name` alone: a version 5 UUID.
 pub fn record_id(name: &str) -> String {
     format!("<{}>", Uuid::new_v5(&Uuid::NAMESPACE_URL, name.as_bytes()).urn())
@@ -62,6 +69,12 @@ pub fn record_id(name: &str) -> String {
 pub fn date(time: Option<i64>) -> String {
     let time = time.and_then(|time| jiff::Timestamp::from_microsecond(time).ok());
     time.unwrap_or(jiff::Timestamp::UNIX_EPOCH).to_string()
+}
+
+/// A URL that keeps its key in any index: only spaces, controls and what is not ASCII are escaped.
+pub fn uri_as_crawled(url: &str) -> String {
+    const BLANKS: &AsciiSet = &CONTROLS.add(b' ');
+    utf8_percent_encode(url, BLANKS).to_string()
 }
 
 /// A URL with what RFC 3986 forbids percent-encoded. Its escapes, and all else, stay as written.

@@ -1,7 +1,8 @@
 //! Rewrites or hides the declarations inside a document.
 
+use encoding_rs::Encoding;
 use std::borrow::Cow;
-use warcset_charset::{Analysis, Source, declarations};
+use warcset_charset::{Analysis, Charset, Source, declarations};
 
 /// The body with spaces in place of its declarations.
 pub fn hide(body: &[u8], analysis: &Analysis) -> Vec<u8> {
@@ -12,30 +13,45 @@ pub fn hide(body: &[u8], analysis: &Analysis) -> Vec<u8> {
 
 /// Decoded text whose declarations all say UTF-8.
 pub fn declare_utf8<'a>(text: Cow<'a, str>, analysis: &Analysis) -> Cow<'a, str> {
-    let found = declarations(text.as_bytes(), analysis);
-    if found.is_empty() {
-        return text;
-    }
-    let (mut rewritten, mut done) = (String::with_capacity(text.len()), 0);
-    for (source, range) in found {
-        // A meta in the midst of a broken XML declaration lies in a range that is done.
-        let (Some(before), Some(old)) = (text.get(done..range.start), text.get(range.clone()))
-        else {
-            continue;
-        };
-        let new = match source {
-            Source::CssCharset => r#"@charset "utf-8";"#.into(),
-            Source::XmlDeclaration => with_utf8(old, "encoding").unwrap_or_else(|| old.into()),
-            _ => with_utf8(old, "charset").unwrap_or_else(|| r#"<meta charset="utf-8"/>"#.into()),
-        };
-        rewritten.extend([before, &new]);
-        done = range.end;
-    }
-    (rewritten + &text[done..]).into()
+    let rewritten = declare(text.as_bytes(), analysis, Charset::UTF_8);
+    rewritten.and_then(|bytes| String::from_utf8(bytes).ok()).map_or(text, Cow::Owned)
 }
 
-/// The declaration with `utf-8` after each `name=`. `None` if character references hide that.
-fn with_utf8(declaration: &str, name: &str) -> Option<String> {
+/// A body whose declarations all name `charset`, which keeps ASCII as it is. `None` if they do already.
+pub fn declare(body: &[u8], analysis: &Analysis, charset: Charset) -> Option<Vec<u8>> {
+    let label = charset.name().to_ascii_lowercase();
+    let (mut rewritten, mut done) = (Vec::new(), 0);
+    for (source, range) in declarations(body, analysis) {
+        // A meta in the midst of a broken XML declaration lies in a range that is done.
+        let Some(before) = body.get(done..range.start) else { continue };
+        let old = String::from_utf8_lossy(&body[range.clone()]);
+        let new = match source {
+            Source::CssCharset if old.split('"').nth(1).is_some_and(|it| names(it, &label)) => {
+                continue;
+            }
+            Source::CssCharset => format!(r#"@charset "{label}";"#),
+            Source::XmlDeclaration => {
+                relabelled(&old, "encoding", &label).unwrap_or_else(|| old.to_string())
+            }
+            _ => relabelled(&old, "charset", &label)
+                .unwrap_or_else(|| format!(r#"<meta charset="{label}"/>"#)),
+        };
+        if new != old {
+            rewritten.extend([before, new.as_bytes()].concat());
+            done = range.end;
+        }
+    }
+    (done > 0).then(|| [&rewritten, &body[done..]].concat())
+}
+
+/// Whether a browser takes `written` for `label`. XML parsers know UTF-8 by its own name alone.
+fn names(written: &str, label: &str) -> bool {
+    let [own, wanted] = [written, label].map(|it| Encoding::for_label(it.as_bytes()));
+    written.eq_ignore_ascii_case(label) || (own.is_some() && own == wanted && label != "utf-8")
+}
+
+/// The declaration with `wanted` after each `name=`. `None` if character references hide that.
+fn relabelled(declaration: &str, name: &str, wanted: &str) -> Option<String> {
     if name == "charset" && declaration.contains('&') {
         return None;
     }
@@ -50,7 +66,7 @@ fn with_utf8(declaration: &str, name: &str) -> Option<String> {
         };
         let label = &value[..value.find(ends).unwrap_or(value.len())];
         let start = declaration.len() - value.len();
-        let label_now = if label.eq_ignore_ascii_case("utf-8") { label } else { "utf-8" };
+        let label_now = if names(label, wanted) { label } else { wanted };
         rewritten.extend([&declaration[done..start], label_now]);
         done = start + label.len();
     }
@@ -100,6 +116,19 @@ mod tests {
         }
         check("text/html", &"<meta charset=gbk>".repeat(40), &"<meta charset=utf-8>".repeat(40));
         check("text/html", "<meta charset='&#103;bk'>", "<meta charset=\"utf-8\"/>");
+    }
+
+    #[test]
+    fn a_legacy_body_changes_only_where_it_names_another_encoding() {
+        let declared = |body: &[u8]| {
+            let analysis = analyze(&Resource::new(body), &Settings::default());
+            declare(body, &analysis, Charset::WINDOWS_1252)
+        };
+        assert_eq!(declared(b"<html><meta charset=Latin1>\xE9"), None);
+        assert_eq!(
+            declared(b"<html>\xE9<meta charset=utf-8>").unwrap(),
+            b"<html>\xE9<meta charset=windows-1252>"
+        );
     }
 
     #[test]

@@ -6,6 +6,7 @@ pub mod eval;
 pub mod explain;
 pub mod export;
 pub mod find;
+pub mod garbled;
 pub mod inputs;
 pub mod merge;
 pub mod patch;

@@ -117,8 +117,8 @@ table! {
         /// Whether `browser_charset` gives the same text as `charset`. False is mojibake.
         browser_is_right: Option<bool>,
         /// `page` (served to a browser, with a body), `empty`, `extract` (WET conversions,
-        /// `urn:text:`) or `crawler` (logs, `dns:`, `urn:pageinfo:`). A revisit's is `empty` in a
-        /// scan, and its original's in a merge.
+        /// `urn:text:`), `crawler` (logs, `dns:`, `urn:pageinfo:`) or `fix` (a patch's records). Any
+        /// other revisit's is `empty` in a scan, and its original's in a merge.
         role: Option<Text>,
         /// The visible text's language, as a primary subtag.
         text_language: Option<Text>,

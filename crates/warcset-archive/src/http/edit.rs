@@ -2,6 +2,7 @@
 
 /// What a capture without a head replays as.
 const DEFAULT: &[u8] = b"HTTP/1.1 200 OK\r\n";
+const TYPES: [&str; 2] = ["Content-Type", "X-Archive-Orig-Content-Type"];
 /// The fields that describe the stored bytes.
 const OF_THE_BODY: [&str; 8] = [
     "Content-Length",
@@ -63,27 +64,30 @@ impl<'a> StoredHead<'a> {
         str::from_utf8(written).ok().filter(|written| written.eq_ignore_ascii_case(essence))
     }
 
-    /// The head with this Content-Type. With the length of a new body, the fields that described the old one go.
-    pub fn with(&self, content_type: &str, new_length: Option<usize>) -> Vec<u8> {
-        let is_replaced = |field: &[u8]| {
-            is_named(field, "Content-Type")
-                || is_named(field, "X-Archive-Orig-Content-Type")
-                || (new_length.is_some() && OF_THE_BODY.iter().any(|name| is_named(field, name)))
-        };
-        let kept = self.fields.iter().copied().filter(|field| !is_replaced(field));
-        let mut head = Vec::new();
-        for line in [self.status_line].into_iter().chain(kept) {
-            head.extend(line.trim_ascii_end().iter().chain(b"\r\n"));
-        }
-        head.extend(format!("Content-Type: {content_type}\r\n").bytes());
-        head.extend(
-            new_length
-                .iter()
-                .flat_map(|length| format!("Content-Length: {length}\r\n").into_bytes()),
-        );
-        head.extend(b"\r\n");
-        head
+    /// The fields that describe the stored bytes, each with its line's end.
+    pub fn framing(&self) -> Vec<u8> {
+        lines(self.fields.iter().copied().filter(|field| is_of_the_body(field)))
     }
+
+    /// The head for a body with this [`framing`](Self::framing), and perhaps a new Content-Type.
+    pub fn with(&self, content_type: Option<&str>, framing: &[u8]) -> Vec<u8> {
+        let is_type = |field| TYPES.iter().any(|name| is_named(field, name));
+        let is_replaced =
+            |field| is_of_the_body(field) || (content_type.is_some() && is_type(field));
+        let kept = self.fields.iter().copied().filter(|&field| !is_replaced(field));
+        let kept = lines([self.status_line].into_iter().chain(kept));
+        let new =
+            content_type.map(|value| format!("Content-Type: {value}\r\n")).unwrap_or_default();
+        [&kept, new.as_bytes(), framing, b"\r\n"].concat()
+    }
+}
+
+fn is_of_the_body(field: &[u8]) -> bool {
+    OF_THE_BODY.iter().any(|name| is_named(field, name))
+}
+
+fn lines<'a>(fields: impl Iterator<Item = &'a [u8]>) -> Vec<u8> {
+    fields.flat_map(|field| field.trim_ascii_end().iter().chain(b"\r\n")).copied().collect()
 }
 
 #[cfg(test)]
@@ -98,15 +102,15 @@ mod tests {
         assert_eq!(head.spelling_of("text/html"), Some("Text/HTML"));
         let start = &b"HTTP/1.0 404 Gone\r\nSet-Cookie: a=\xE9;\r\n\tb\r\n"[..];
         assert_eq!(
-            head.with("t/x", None),
-            [start, b"Content-Encoding: gzip\r\nContent-Type: t/x\r\n\r\n"].concat()
+            head.with(Some("t/x"), &head.framing()),
+            [start, b"Content-Type: t/x\r\nContent-Encoding: gzip\r\n\r\n"].concat()
         );
         assert_eq!(
-            head.with("t/x", Some(3)),
+            head.with(Some("t/x"), b"Content-Length: 3\r\n"),
             [start, b"Content-Type: t/x\r\nContent-Length: 3\r\n\r\n"].concat()
         );
         assert_eq!(
-            StoredHead::parse(None).with("t/x", None),
+            StoredHead::parse(None).with(Some("t/x"), b""),
             b"HTTP/1.1 200 OK\r\nContent-Type: t/x\r\n\r\n"
         );
     }

@@ -4,6 +4,7 @@
 //! neither, and replay then looks for the payload's digest: under the same URL, and then any.
 //! Rows give [`Step`]s, and a [`Walk`] over one tie's steps in order finds each revisit's original.
 
+use crate::read::Role;
 use serde::{Deserialize, Serialize};
 use twox_hash::XxHash3_64;
 use warcset_archive::Digest;
@@ -121,9 +122,14 @@ pub fn is_revisit(row: &RecordRow) -> bool {
     row.warc_type.as_deref() == Some("revisit")
 }
 
+/// Whether the row is of a patch, which is no original and has none.
+pub fn is_fix(row: &RecordRow) -> bool {
+    row.role.as_deref() == Some(Role::Fix.name())
+}
+
 /// The steps by which a row could be an original, or vouch for one.
 pub fn offered_by(row: &RecordRow) -> Vec<Step> {
-    if !matches!(row.warc_type.as_deref(), Some("response" | "resource")) {
+    if is_fix(row) || !matches!(row.warc_type.as_deref(), Some("response" | "resource")) {
         return Vec::new();
     }
     let (time, status) = (row.fetch_time.map(|time| time.0), row.fetch_status);
@@ -141,6 +147,9 @@ pub fn offered_by(row: &RecordRow) -> Vec<Step> {
 
 /// The steps by which a revisit names its original.
 pub fn sought_by(row: &RecordRow) -> Vec<Step> {
+    if is_fix(row) {
+        return Vec::new();
+    }
     let (id, status) = (row.warc_refers_to_urn.as_deref(), row.fetch_status);
     let url = row.warc_refers_to_url.as_deref().or(row.url.as_deref());
     let [fetched, refers_to] = [row.fetch_time, row.warc_refers_to_date].map(|it| Some(it?.0));

@@ -2,7 +2,7 @@
 
 use super::{context::Context, head::Head, role::Role};
 use crate::{Settings, address::Address};
-use warcset_archive::{Content, Oddity, Record};
+use warcset_archive::{Content, Oddity, Record, writer};
 use warcset_charset::{Analysis, Finding, Resource, analyze};
 
 /// All that a decision is a function of.
@@ -43,7 +43,10 @@ impl<'a> Response<'a> {
             head: head.unwrap_or_else(|| Head::of(record, content.http.as_ref())),
             url,
             address: url.and_then(Address::parse),
-            role: Role::of(record.kind(), url, content.payload_length),
+            role: match record.fields().get(writer::FIX) {
+                Some(_) => Role::Fix,
+                None => Role::of(record.kind(), url, content.payload_length),
+            },
             rule,
             context,
             settings,

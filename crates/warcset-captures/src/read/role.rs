@@ -20,6 +20,8 @@ pub enum Role {
     Extract,
     /// It is the crawler's own: a log, a DNS answer, a screenshot.
     Crawler,
+    /// A patch has it, to stand in for another capture.
+    Fix,
 }
 
 impl Role {

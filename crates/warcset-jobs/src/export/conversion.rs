@@ -11,6 +11,15 @@ fn has(row: &RecordRow, oddity: Oddity) -> bool {
 
 /// The record, compressed.
 pub(super) fn record(original: &RecordRow, text: &str) -> io::Result<Vec<u8>> {
+    member(original, text, format!("{}; charset=utf-8", media_type(original)))
+}
+
+/// The same for WET, whose readers know its records by this very type.
+pub(super) fn extract(original: &RecordRow, text: &str) -> io::Result<Vec<u8>> {
+    member(original, text, "text/plain".into())
+}
+
+fn member(original: &RecordRow, text: &str, content_type: String) -> io::Result<Vec<u8>> {
     let RecordRow { warc_filename, warc_record_index, warc_record_urn, .. } = original;
     let digest = warc::digest(text.as_bytes());
     // The same text of the same capture always has the same id.
@@ -33,7 +42,7 @@ pub(super) fn record(original: &RecordRow, text: &str) -> io::Result<Vec<u8>> {
         ("Warcset-Source-Offset", original.warc_record_offset.map(|at| at.to_string())),
         ("Warcset-Source-Status", original.fetch_status.map(|status| status.to_string())),
         ("Warcset-Source-Charset", original.charset.as_deref().map(Into::into)),
-        ("Content-Type", Some(format!("{}; charset=utf-8", media_type(original)))),
+        ("Content-Type", Some(content_type)),
     ];
     warc::member(fields, text.as_bytes())
 }

@@ -29,7 +29,7 @@ pub(super) fn holds(
     test: impl Fn(&str) -> bool + Sync,
 ) -> io::Result<bool> {
     let found = match format {
-        Format::Warc => in_warc(file, test),
+        Format::Warc | Format::Wet => in_warc(file, test),
         Format::Parquet => file.open().and_then(Reader::new).and_then(|rows| in_rows(rows, test)),
         Format::Jsonl => file.open().and_then(|file| in_json(file, test)),
         Format::JsonlGzip => file.open().and_then(|file| in_json(MultiGzDecoder::new(file), test)),

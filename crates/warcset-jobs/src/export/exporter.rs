@@ -1,22 +1,21 @@
 //! Carries an export out: to stdout, to one file, or to one file for each input.
 
 use super::{
-    earlier,
+    conversion, earlier,
     format::{Encoded, Format, FormatWriter},
     request::{Export, Summary},
+    source::Source,
     staged::Staged,
 };
-use crate::inputs::{Input, Observer, Outcome, is_within, read};
+use crate::inputs::{Input, Observer, Outcome, is_within};
 use std::{
     io::{self, BufWriter, Write},
     sync::atomic::{AtomicU64, Ordering::Relaxed},
 };
 use warcset_archive::Oddity;
-use warcset_captures::{
-    Settings,
-    read::{Capture, Keep},
-};
+use warcset_captures::{Settings, read::Capture};
 use warcset_store::{Error, Location, Result, file::Guard};
+use warcset_tables::RecordRow;
 
 pub(super) struct Exporter<'a> {
     pub export: &'a Export<'a>,
@@ -36,25 +35,25 @@ enum Fate {
 }
 
 impl Exporter<'_> {
-    pub fn to_stdout(&self) -> Result<Summary> {
+    pub fn to_stdout(&self, sources: &[Source]) -> Result<Summary> {
         const NAME: &str = "stdout";
         let stdout = BufWriter::new(io::stdout());
-        let mut writer = FormatWriter::new(self.format, stdout).map_err(Error::output(NAME))?;
+        let mut writer = self.start(stdout).map_err(Error::output(NAME))?;
         let mut summary = Summary::default();
-        for input in self.inputs {
-            summary.add(self.copy(input, &mut writer, NAME)?.0);
+        for source in sources {
+            summary.add(self.copy(source, &mut writer, NAME)?.0);
         }
         writer.finish().and_then(|mut stdout| stdout.flush()).map_err(Error::output(NAME))?;
         Ok(summary)
     }
 
-    pub fn to_file(&self, file: &Location) -> Result<Summary> {
+    pub fn to_file(&self, sources: &[Source], file: &Location) -> Result<Summary> {
         let (mut writer, name) = (self.stage(file)?, file.to_string());
         let (mut summary, mut unread) = (Summary::default(), Vec::new());
-        for input in self.inputs {
-            let (one, _) = self.copy(input, &mut writer, &name)?;
+        for source in sources {
+            let (one, _) = self.copy(source, &mut writer, &name)?;
             let is_unread = |trouble: &Outcome| trouble.is_failure() || one.exported == 0;
-            unread.extend(one.troubled.iter().any(is_unread).then_some(&*input.name));
+            unread.extend(one.troubled.iter().any(is_unread).then_some(source.name()));
             summary.add(one);
         }
         let is_empty = summary.exported == 0;
@@ -71,7 +70,16 @@ impl Exporter<'_> {
 
     pub fn stage(&self, file: &Location) -> Result<FormatWriter<Staged>> {
         let staged = Staged::create(file, &self.guard, self.inputs)?;
-        FormatWriter::new(self.format, staged).map_err(Error::output(file))
+        self.start(staged).map_err(Error::output(file))
+    }
+
+    /// Readers of WET expect a warcinfo first.
+    fn start<W: Write + Send>(&self, output: W) -> io::Result<FormatWriter<W>> {
+        let mut writer = FormatWriter::new(self.format, output)?;
+        if self.format == Format::Wet {
+            writer.push(Encoded::Bytes(conversion::warcinfo("wet")?))?;
+        }
+        Ok(writer)
     }
 
     pub fn holds(&self, file: &Location, test: impl Fn(&str) -> bool + Sync) -> Result<bool> {
@@ -81,7 +89,7 @@ impl Exporter<'_> {
     /// Writes one input's text, and counts its whole captures.
     pub fn copy<W: Write + Send>(
         &self,
-        input: &Input,
+        source: &Source,
         writer: &mut FormatWriter<W>,
         output: &str,
     ) -> Result<(Summary, u64)> {
@@ -101,18 +109,18 @@ impl Exporter<'_> {
             Ok(())
         };
         let captures = AtomicU64::new(0);
-        let outcome = |capture: Capture| {
+        let outcome = |capture: &Capture, row| {
             captures.fetch_add(u64::from(!capture.has(Oddity::RecordDamaged)), Relaxed);
-            self.fate(&capture)
+            self.fate(capture, row)
         };
-        let trouble = read(input, &self.settings, Keep::Texts, self.observer, outcome, take)?;
+        let trouble = source.read(&self.settings, self.observer, outcome, take)?;
         summary.troubled.extend(trouble);
         Ok((summary, captures.into_inner()))
     }
 
-    fn fate(&self, capture: &Capture) -> Fate {
-        let Some(text) = capture.text() else { return Fate::NotText };
-        if !self.export.filter.accepts(capture) {
+    fn fate(&self, capture: &Capture, row: Option<RecordRow>) -> Fate {
+        let Some((text, row)) = capture.text().zip(row) else { return Fate::NotText };
+        if !self.export.filter.accepts(&row, self.format == Format::Wet) {
             return Fate::FilteredOut;
         }
         let is_cut = capture.has(Oddity::PayloadOverLimit);
@@ -120,7 +128,7 @@ impl Exporter<'_> {
         let is_due = self.export.repair && !text.repair.is_empty();
         let least = self.export.min_repair_confidence;
         let is_unsure = is_due && text.repair_confidence.is_some_and(|own| own < least);
-        let encoded = self.format.encode(capture, is_due && !is_unsure);
+        let encoded = self.format.encode(capture, row, is_due && !is_unsure);
         encoded.map_or(Fate::Undecodable, |encoded| Fate::Exported { encoded, is_cut, is_unsure })
     }
 }

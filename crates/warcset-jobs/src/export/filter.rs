@@ -1,8 +1,9 @@
 //! Which text captures an export takes.
 
 use std::ops::RangeInclusive;
-use warcset_captures::read::{Capture, Role};
+use warcset_captures::read::Role;
 use warcset_charset::Kind;
+use warcset_tables::RecordRow;
 
 /// A capture must pass every test. An empty list tests nothing.
 #[derive(Clone, Debug, Default)]
@@ -18,13 +19,25 @@ pub struct Filter {
 }
 
 impl Filter {
-    pub(super) fn accepts(&self, capture: &Capture) -> bool {
-        let Some((analysis, text)) = capture.analysis().zip(capture.text()) else { return false };
-        let has_status = |status| self.statuses.iter().any(|range| range.contains(&status));
-        (self.kinds.is_empty() || self.kinds.contains(&analysis.kind))
-            && (self.roles.is_empty() || self.roles.contains(&capture.role()))
-            && (self.statuses.is_empty() || capture.fetch_status().is_some_and(has_status))
-            && text.decision.confidence >= self.min_confidence
+    /// Unless a list names them, a patch's fixes are left out, and for a search index all but pages of prose.
+    pub(super) fn accepts(&self, row: &RecordRow, is_for_search: bool) -> bool {
+        let is_kind = |kind: &Kind| row.content_kind.as_deref() == Some(kind.name());
+        let is_role = |role: &Role| row.role.as_deref() == Some(role.name());
+        let has_status =
+            |status: i16| self.statuses.iter().any(|it| it.contains(&status.cast_unsigned()));
+        let has_kind = match &self.kinds[..] {
+            [] => !is_for_search || [Kind::Html, Kind::Xml, Kind::Text].iter().any(is_kind),
+            kinds => kinds.iter().any(is_kind),
+        };
+        let has_role = match &self.roles[..] {
+            [] if is_for_search => is_role(&Role::Page),
+            [] => !is_role(&Role::Fix),
+            roles => roles.iter().any(is_role),
+        };
+        has_kind
+            && has_role
+            && (self.statuses.is_empty() || row.fetch_status.is_some_and(has_status))
+            && row.confidence >= Some(self.min_confidence)
     }
 
     /// The same for any order of the lists.

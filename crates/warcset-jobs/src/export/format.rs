@@ -4,8 +4,9 @@ use super::{conversion, row::ExportedRow};
 use std::io::{self, Write};
 use warcset_archive::writer as warc;
 use warcset_captures::{declarations::declare_utf8, read::Capture};
+use warcset_charset::visible_text;
 use warcset_store::file::Content;
-use warcset_tables::Writer;
+use warcset_tables::{RecordRow, Writer};
 
 /// The form of an export.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -18,6 +19,8 @@ pub enum Format {
     Jsonl,
     /// The same, each in a gzip member.
     JsonlGzip,
+    /// Conversion records of what a reader sees of each page, as in Common Crawl.
+    Wet,
 }
 
 /// One capture, as far as any thread can get it ready.
@@ -28,7 +31,7 @@ pub(super) enum Encoded {
 
 impl Format {
     /// Every format.
-    pub const ALL: &[Self] = &[Self::Warc, Self::Parquet, Self::Jsonl, Self::JsonlGzip];
+    pub const ALL: &[Self] = &[Self::Warc, Self::Parquet, Self::Jsonl, Self::JsonlGzip, Self::Wet];
 
     /// How its files' names end, after a dot.
     pub fn extension(self) -> &'static str {
@@ -37,6 +40,7 @@ impl Format {
             Self::Parquet => "parquet",
             Self::Jsonl => "jsonl",
             Self::JsonlGzip => "jsonl.gz",
+            Self::Wet => "wet.gz",
         }
     }
 
@@ -47,19 +51,26 @@ impl Format {
 
     pub(super) fn content(self) -> Content {
         match self {
-            Self::Warc => Content::Warc,
+            Self::Warc | Self::Wet => Content::Warc,
             Self::Parquet => Content::Parquet,
             Self::Jsonl | Self::JsonlGzip => Content::Text,
         }
     }
 
     /// `None` if the capture's encoding has no decoder.
-    pub(super) fn encode(self, capture: &Capture, repair: bool) -> Option<io::Result<Encoded>> {
+    pub(super) fn encode(
+        self,
+        capture: &Capture,
+        row: RecordRow,
+        repair: bool,
+    ) -> Option<io::Result<Encoded>> {
         let text = capture.decode(repair)?;
-        let row = capture.to_row();
         if self == Self::Warc {
             let text = declare_utf8(text, capture.analysis()?);
             return Some(conversion::record(&row, &text).map(Encoded::Bytes));
+        } else if self == Self::Wet {
+            let text = visible_text(&text, capture.analysis()?.kind);
+            return Some(conversion::extract(&row, &text).map(Encoded::Bytes));
         }
         let row = ExportedRow::new(row, text.into_owned());
         Some(match self {

@@ -98,7 +98,8 @@ impl Collection {
                 status: row.fetch_status.map(i16::cast_unsigned),
                 is_revisit: is_revisit(&row),
                 has_original: !row.flags.iter().any(|flag| flag == REVISIT_UNRESOLVED.0),
-                is_extract: row.role.as_deref() == Some(Role::Extract.name()),
+                is_extract: row.role.as_deref() == Some(Role::Extract.name())
+                    || originals::is_fix(&row),
             })?;
             Some((rank, row))
         };

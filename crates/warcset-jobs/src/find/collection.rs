@@ -4,7 +4,7 @@ use super::scanned::{Whereabouts, is_record_of, member_of, part_of, settings_of}
 use crate::inputs::Memory;
 use crate::inputs::Status;
 use std::{collections::BTreeMap, path::Path, sync::Arc};
-use warcset_archive::Record;
+use warcset_archive::{Part, Record};
 use warcset_captures::{
     Position, Settings,
     read::{Reread, changed},
@@ -80,6 +80,23 @@ impl Collection {
         self.input(warc_filename).map(settings_of)
     }
 
+    /// Goes through `records`.
+    pub(crate) fn each_row(&self, mut visit: impl FnMut(RecordRow) -> Result<()>) -> Result<()> {
+        for stem in self.tables.stems()? {
+            self.tables.snapshot(&stem)?.rows()?.try_for_each(|row| visit(row?))?;
+        }
+        Ok(())
+    }
+
+    /// Opens the records of a `warc_filename`.
+    pub(crate) fn part(&self, warc_filename: &str) -> Result<Part> {
+        let input = self.input(warc_filename)?;
+        let archive = self.whereabouts.open(input)?;
+        part_of(&archive, member_of(warc_filename, input))
+            .cloned()
+            .map_err(Error::read(warc_filename))
+    }
+
     /// Reads the records of some rows of one `warc_filename`, each position once. `map` runs on the
     /// current rayon pool, and `sink` gets its values in the file's order. An archive that is out
     /// of reach, or has changed, is an [`Error::Read`].
@@ -90,11 +107,9 @@ impl Collection {
         map: impl Fn(RecordRow, W, &Record) -> T + Sync,
         mut sink: impl FnMut(T) -> Result<()>,
     ) -> Result<()> {
-        let input = self.input(warc_filename)?;
-        let archive = self.whereabouts.open(input)?;
-        let part = part_of(&archive, member_of(warc_filename, input))
-            .map_err(Error::read(warc_filename))?;
-        let mut records = Reread::new(part, wanted.into_iter().map(|it| (Position::of(&it.0), it)));
+        let part = self.part(warc_filename)?;
+        let mut records =
+            Reread::new(&part, wanted.into_iter().map(|it| (Position::of(&it.0), it)));
         loop {
             let read = |(row, wanted): (RecordRow, W), record: &Record| {
                 is_record_of(&row, record).then(|| map(row, wanted, record)).ok_or_else(changed)

@@ -18,7 +18,7 @@ use std::io;
 use twox_hash::XxHash3_64;
 use warcset_captures::{
     LINKS_OVER_LIMIT, Position, REVISIT_UNRESOLVED, Settings, VERSION,
-    context::originals::is_revisit,
+    context::originals::{is_fix, is_revisit},
     overrides::Ruling,
     profile::{Profile, site_of},
 };
@@ -148,8 +148,10 @@ impl Merge {
             if !self.shard.has_site(site_of(&row)) {
                 return Ok(());
             }
-            rows::flag(&mut row, REVISIT_UNRESOLVED.0);
-            tables.summary.revisits_unresolved += 1;
+            if !is_fix(&row) {
+                rows::flag(&mut row, REVISIT_UNRESOLVED.0);
+                tables.summary.revisits_unresolved += 1;
+            }
             tables.add(id, &row)
         };
         log::info!("finding the originals of revisits");

@@ -1,292 +1,251 @@
-//! Goes through the tables, and reads the captures to fix.
+//! Carries a patch out. No file appears before all are whole.
 
 use super::{
-    choice::{Chooser, Need},
-    record::{self, Fix, Wanted},
+    fixes::Fixes,
+    index::Moves,
+    ledger::{Ledger, Summary, sorting},
+    lines::{Index, base_name},
+    record,
+    stale::Stale,
+    survey::Survey,
 };
-use crate::{find::Collection, inputs::Outcome};
-use serde::Serialize;
+use crate::{find::Collection, garbled::Policy};
+use flate2::{Compression, write::GzEncoder};
 use std::{
-    collections::{BTreeMap, HashMap},
-    io::{self, Write},
+    collections::{BTreeSet, HashSet},
+    fs::File,
+    io::{self, BufReader, BufWriter, Seek, Write},
     path::{Path, PathBuf},
-    sync::Arc,
 };
-use warcset_archive::writer as warc;
-use warcset_captures::VERSION;
+use warcset_archive::Package;
 use warcset_store::{
     Error, Result,
     file::{AtomicFile, Content, Guard},
 };
-use warcset_tables::RecordRow;
 
-/// How many captures wait to be read, so that each archive is opened for many of them.
-const BATCH: usize = 32 << 10;
-
-type Key = (Arc<str>, i64);
+/// The patch's name inside a WACZ.
+const IN_WACZ: &str = "warcset-fixes.warc.gz";
 
 /// A patch to write.
 #[derive(Clone, Debug)]
 pub struct Patch {
-    /// A file whose name ends in `.warc.gz`.
+    /// A file whose name ends in `.warc.gz`, or for [`Serve::Wacz`] in `.wacz`.
     pub output: PathBuf,
-    /// Whether mojibake and font encodings are undone too.
-    pub repair: bool,
-    /// The least confidence of a `charset`, and of a repair, that is imposed on a replay.
-    pub min_confidence: f32,
-    /// Other local files that the command reads, which the output must not be.
+    /// What it may impose.
+    pub policy: Policy,
+    /// How its fixes come to be served.
+    pub serve: Serve,
+    /// A CSV file for the garbled captures that get no fix.
+    pub left_out: Option<PathBuf>,
+    /// Other local files that the command reads, which no output may be.
     pub other_inputs: Vec<PathBuf>,
 }
 
-/// What a patch holds, and what it leaves out.
-#[derive(Clone, Debug, Default, Serialize)]
-pub struct Summary {
-    /// The captures whose header was corrected.
-    pub headers: u64,
-    /// Those that got a body in UTF-8.
-    pub bodies: u64,
-    /// Of both, the sheets, scripts and frames that were right only through a page that is fixed.
-    pub pinned: u64,
-    /// Wrong in a browser, but with a `charset` or repair under the least confidence, or without a decoder.
-    pub unsure: u64,
-    /// Wrong in a way that only a repair mends.
-    pub needing_repair: u64,
-    /// Wrong, but over the payload limit.
-    pub over_limit: u64,
-    /// Wrong, but a fix would have markup or script that a browser does not find in the capture.
-    pub adding_markup: u64,
-    /// The revisits that have no answer: all of a scan's, and the unresolved of a merge.
-    pub revisits_without_answer: u64,
-    /// The archives that could not be read. With any, a patch that is there already stays.
-    pub troubled: Vec<Outcome>,
-    /// Whether the file was written.
-    pub written: bool,
+/// How fixes take their captures' places.
+#[derive(Clone, Debug)]
+pub enum Serve {
+    /// The patch is added to pywb, whose own index puts them first.
+    Added,
+    /// By a new index.
+    Index {
+        /// The collection's CDX or CDXJ index.
+        old: PathBuf,
+        /// Where the new one goes.
+        new: PathBuf,
+    },
+    /// The output is a copy of this WACZ, with the fixes and such an index.
+    Wacz(PathBuf),
+}
+
+fn unusable(path: &Path) -> impl Fn(io::Error) -> Error {
+    move |error| Error::Usage(format!("{}: {error}", path.display()))
+}
+
+fn ends_with(path: &Path, extension: &str) -> bool {
+    path.to_string_lossy().to_ascii_lowercase().ends_with(extension)
+}
+
+fn spool() -> Result<BufWriter<File>> {
+    tempfile::tempfile().map(BufWriter::new).map_err(sorting)
+}
+
+fn rewound(spool: BufWriter<File>) -> Result<File> {
+    let mut file = spool.into_inner().map_err(|error| sorting(error.into_error()))?;
+    file.rewind().map_err(sorting)?;
+    Ok(file)
+}
+
+/// One run of a patch.
+struct Run<'a> {
+    patch: &'a Patch,
+    collection: &'a Collection,
+    ledger: Ledger,
+    unmatched: &'a mut dyn FnMut(&str),
 }
 
 impl Patch {
-    /// The default of [`min_confidence`](Self::min_confidence).
-    pub const MIN_CONFIDENCE: f32 = warcset_captures::MIN_CONFIDENCE;
-
-    /// A patch without repair.
-    pub fn to(output: &Path) -> Self {
-        Self {
-            output: output.into(),
-            repair: false,
-            min_confidence: Self::MIN_CONFIDENCE,
-            other_inputs: Vec::new(),
-        }
-    }
-
-    /// Reads on the current rayon pool. The file appears only once it is whole.
-    pub fn run(&self, collection: &Collection) -> Result<Summary> {
-        let name = self.output.display();
-        if !name.to_string().to_ascii_lowercase().ends_with(".warc.gz") {
-            return Err(Error::Usage(format!("{name}: expected a name that ends in .warc.gz")));
-        }
-        let archives =
-            collection.inputs().filter_map(|input| input.location.as_deref()).map(Path::new);
-        let guard = Guard::new(
-            Content::Warc,
-            archives.chain(self.other_inputs.iter().map(PathBuf::as_path)),
-        );
-        let mut writer = Writer {
-            patch: self,
-            collection,
-            file: AtomicFile::create(&self.output, &guard)?,
-            summary: Summary::default(),
-        };
-        writer
-            .file
-            .write_all(&warcinfo().map_err(Error::output(&name))?)
-            .map_err(Error::output(&name))?;
-
-        let mut chooser = Chooser::new(self.min_confidence, self.repair);
-        each_row(collection, |row| {
-            chooser.note(&row);
-            Ok(())
-        })?;
-        chooser.settle();
-        let originals = originals(collection, &chooser)?;
-        let mut batch = Vec::new();
-        each_row(collection, |row| {
-            let is_revisit = row.warc_type.as_deref() == Some("revisit");
-            writer.summary.revisits_without_answer +=
-                u64::from(is_revisit && row.original_filename.is_none());
-            match chooser.need(&row) {
-                Need::Nothing => {}
-                Need::Unsure => writer.summary.unsure += 1,
-                need => batch.push(Wanted { row, head: None, is_pin: need == Need::Pin }),
+    /// Reads on the current rayon pool. `unmatched` gets the words that name each fixed capture
+    /// without a line in the index.
+    pub fn run(&self, collection: &Collection, unmatched: &mut dyn FnMut(&str)) -> Result<Summary> {
+        self.check_names()?;
+        let list = self.left_out.as_deref().map(|path| {
+            self.create(path, Content::Text, collection).map(|it| (it, path.display().to_string()))
+        });
+        let mut run =
+            Run { patch: self, collection, ledger: Ledger::new(list.transpose()?)?, unmatched };
+        let (mut file, name) =
+            (self.create(&self.output, Content::Warc, collection)?, self.output.display());
+        let base = self.output.file_name().unwrap_or_default().to_string_lossy();
+        let mut index = None;
+        match &self.serve {
+            Serve::Added => drop(run.write_fixes(&mut file, &base, None, None)?),
+            Serve::Index { old, new } => {
+                index = Some((run.with_index(&mut file, &base, old, new)?, new))
             }
-            if batch.len() < BATCH {
-                Ok(())
-            } else {
-                writer.write(std::mem::take(&mut batch), &originals)
-            }
-        })?;
-        writer.write(batch, &originals)?;
-
-        let Writer { file, mut summary, .. } = writer;
-        summary.written = summary.troubled.is_empty() || !self.output.exists();
-        if summary.written {
+            Serve::Wacz(source) => run.in_wacz(&mut file, source)?,
+        }
+        // In an index, a revisit that could not be read would lose its payload.
+        let is_first = matches!(self.serve, Serve::Added) && !self.output.exists();
+        run.ledger.summary.written = run.ledger.summary.troubled.is_empty() || is_first;
+        if run.ledger.summary.written {
             file.commit().map_err(Error::output(name))?;
+            index.map_or(Ok(()), |(it, new)| it.commit().map_err(Error::output(new.display())))?;
         }
-        Ok(summary)
+        run.ledger.close()
     }
-}
 
-/// So that a patch of nothing is still a WARC.
-fn warcinfo() -> io::Result<Vec<u8>> {
-    let block = format!("software: warcset/{VERSION}\r\nformat: WARC File Format 1.1\r\n");
-    let now = jiff::Timestamp::now().as_microsecond();
-    let fields = [
-        ("WARC-Type", "warcinfo".into()),
-        ("WARC-Record-ID", warc::record_id(&format!("warcset-patch:{now}"))),
-        ("WARC-Date", warc::date(Some(now))),
-        (warc::VERSION, VERSION.into()),
-        ("Content-Type", "application/warc-fields".into()),
-    ];
-    warc::member(fields.map(|(name, value)| (name, Some(value))), block.as_bytes())
-}
-
-fn each_row(collection: &Collection, mut visit: impl FnMut(RecordRow) -> Result<()>) -> Result<()> {
-    for stem in collection.tables().stems()? {
-        collection.tables().snapshot(&stem)?.rows()?.try_for_each(|row| visit(row?))?;
-    }
-    Ok(())
-}
-
-fn original_key(row: &RecordRow) -> Option<Key> {
-    Some((row.original_filename.as_deref()?.into(), row.original_record_index?))
-}
-
-/// The rows of the originals of the revisits to fix.
-fn originals(
-    collection: &Collection,
-    chooser: &Chooser,
-) -> Result<HashMap<Key, Option<RecordRow>>> {
-    let mut originals = HashMap::new();
-    if collection.tables().is_merged()? {
-        each_row(collection, |row| {
-            let key =
-                original_key(&row).filter(|_| matches!(chooser.need(&row), Need::Fix | Need::Pin));
-            originals.extend(key.map(|key| (key, None)));
-            Ok(())
-        })?;
-    }
-    if !originals.is_empty() {
-        each_row(collection, |row| {
-            originals
-                .entry((row.warc_filename.clone(), row.warc_record_index))
-                .and_modify(|found| *found = Some(row));
-            Ok(())
-        })?;
-    }
-    Ok(originals)
-}
-
-struct Writer<'a> {
-    patch: &'a Patch,
-    collection: &'a Collection,
-    file: AtomicFile,
-    summary: Summary,
-}
-
-impl Writer<'_> {
-    fn write(
-        &mut self,
-        batch: Vec<Wanted>,
-        originals: &HashMap<Key, Option<RecordRow>>,
-    ) -> Result<()> {
-        let (revisits, mut batch): (Vec<_>, Vec<_>) =
-            batch.into_iter().partition(|it| original_key(&it.row).is_some());
-        let mut revisits_by_file: BTreeMap<Arc<str>, Vec<_>> = BTreeMap::new();
-        for revisit in revisits {
-            revisits_by_file
-                .entry(revisit.row.warc_filename.clone())
-                .or_default()
-                .push((revisit.row, revisit.is_pin));
-        }
-        for (name, revisits) in revisits_by_file {
-            let read = self.collection.read_again(
-                &name,
-                revisits,
-                |row, is_pin, record| Wanted {
-                    head: record.http_head_bytes().map(<[u8]>::to_vec),
-                    row,
-                    is_pin,
-                },
-                |wanted| {
-                    batch.push(wanted);
-                    Ok(())
-                },
-            );
-            self.note_failure(&name, read)?;
-        }
-
-        type ByIndex = BTreeMap<i64, (RecordRow, Vec<Wanted>)>;
-        let mut by_file: BTreeMap<Arc<str>, ByIndex> = BTreeMap::new();
-        for wanted in batch {
-            let original = original_key(&wanted.row)
-                .map_or(Some(&wanted.row), |key| originals.get(&key)?.as_ref());
-            let Some(original) = original else {
-                self.summary.revisits_without_answer += 1;
-                continue;
+    fn check_names(&self) -> Result<()> {
+        let (extension, index) = match &self.serve {
+            Serve::Added => (".warc.gz", None),
+            Serve::Index { new, .. } => (".warc.gz", Some(new)),
+            Serve::Wacz(_) => (".wacz", None),
+        };
+        let outputs = [Some(&self.output), index, self.left_out.as_ref()].into_iter().flatten();
+        let mut seen = HashSet::new();
+        let (path, cause) =
+            match outputs.into_iter().find(|it| !seen.insert(std::path::absolute(it).ok())) {
+                Some(path) => (path, "is named for two outputs".into()),
+                None if ends_with(&self.output, extension) => return Ok(()),
+                None => (&self.output, format!("expected a name that ends in {extension}")),
             };
-            let of_file = by_file.entry(original.warc_filename.clone()).or_default();
-            of_file
-                .entry(original.warc_record_index)
-                .or_insert_with(|| (original.clone(), Vec::new()))
-                .1
-                .push(wanted);
-        }
-        for (name, records) in by_file {
-            let written = self.write_file(&name, records.into_values());
-            self.note_failure(&name, written)?;
-        }
-        Ok(())
+        Err(Error::Usage(format!("{}: {cause}", path.display())))
     }
 
-    fn write_file(
+    /// An earlier patch among the inputs may be replaced. The survey tells which inputs are patches.
+    fn create(&self, path: &Path, content: Content, collection: &Collection) -> Result<AtomicFile> {
+        let archives = collection.inputs().filter_map(|input| input.location.as_deref());
+        let archives = archives.map(Path::new).filter(|_| content != Content::Warc);
+        let own = match &self.serve {
+            Serve::Added => None,
+            Serve::Index { old: source, .. } | Serve::Wacz(source) => Some(source),
+        };
+        let others = self.other_inputs.iter().chain(own).map(PathBuf::as_path);
+        AtomicFile::create(path, &Guard::new(content, archives.chain(others)))
+    }
+}
+
+impl Run<'_> {
+    fn write_fixes(
         &mut self,
+        mut file: impl Write,
         name: &str,
-        records: impl Iterator<Item = (RecordRow, Vec<Wanted>)>,
-    ) -> Result<()> {
-        let Self { patch, collection, file, summary } = self;
-        let mut settings = collection.settings(name)?;
-        settings.charset.repair = patch.repair;
-        collection.read_again(
-            name,
-            records,
-            |original, wanted, record| {
-                Vec::from_iter(wanted.iter().map(|it| {
-                    (it.is_pin, record::fix(it, &original, record, &settings, patch.min_confidence))
-                }))
-            },
-            |fixes| {
-                for (is_pin, fix) in fixes {
-                    let (count, member) = match fix.map_err(Error::read(name))? {
-                        Fix::Header(member) => (&mut summary.headers, member),
-                        Fix::Body(member) => (&mut summary.bodies, member),
-                        Fix::Unsure => (&mut summary.unsure, Vec::new()),
-                        Fix::AddsMarkup(pin) => (&mut summary.adding_markup, pin),
-                        Fix::NeedsRepair => (&mut summary.needing_repair, Vec::new()),
-                        Fix::OverLimit => (&mut summary.over_limit, Vec::new()),
-                    };
-                    *count += 1;
-                    summary.pinned += u64::from(is_pin && !member.is_empty());
-                    file.write_all(&member).map_err(Error::output(patch.output.display()))?;
+        scope: Option<&str>,
+        moves: Option<&mut Moves>,
+    ) -> Result<Survey> {
+        let (collection, policy, ledger) = (self.collection, self.patch.policy, &mut self.ledger);
+        let survey = Survey::of(collection, policy, scope, ledger)?;
+        let output = self.patch.output.canonicalize().ok();
+        for input in collection
+            .inputs()
+            .filter(|it| it.captures > 0 && !survey.patches.contains(&it.warc_filename))
+        {
+            let cause = match input.location.as_deref().map(Path::new) {
+                place if place.is_some() && place == output.as_deref() => {
+                    "is one of the inputs; write elsewhere"
                 }
-                Ok(())
-            },
-        )
+                _ if moves.is_some() && base_name(&input.warc_filename) == name => {
+                    "has the patch's name, and an index could not tell them apart"
+                }
+                _ => continue,
+            };
+            return Err(Error::Usage(format!("{} {cause}", input.warc_filename)));
+        }
+        let scans =
+            BTreeSet::from_iter(collection.inputs().map(|it| (&*it.tool_version, &*it.settings)));
+        let warcinfo = record::warcinfo(policy, &Vec::from_iter(scans));
+        let size = warcinfo.and_then(|it| file.write_all(&it).map(|()| it.len() as u64));
+        let size = size.map_err(Error::output(name))?;
+        Fixes { collection, policy, survey: &survey, ledger, file, name, size, moves }.write()?;
+        Ok(survey)
     }
 
-    /// An archive that cannot be read costs its own fixes alone.
-    fn note_failure(&mut self, name: &str, result: Result<()>) -> Result<()> {
-        let Err(Error::Read(_, cause)) = result else { return result };
-        if self.summary.troubled.iter().all(|trouble| trouble.warc_filename != name) {
-            self.summary.troubled.push(Outcome::failed(name, cause));
+    /// Writes the fixes, and the index that serves them.
+    fn write_both(
+        &mut self,
+        (file, name): (impl Write, &str),
+        scope: Option<&str>,
+        old: &Index,
+        new: (&mut dyn Write, &str),
+    ) -> Result<()> {
+        let mut moves = Moves::new();
+        let Survey { patches, .. } = self.write_fixes(file, name, scope, Some(&mut moves))?;
+        let names = patches.iter().map(|patch| base_name(patch)).chain([name]).collect();
+        let stale = Stale { collection: self.collection, names };
+        moves.rewrite(old, &stale, new, &mut self.ledger.summary, self.unmatched)
+    }
+
+    fn with_index(
+        &mut self,
+        file: impl Write,
+        name: &str,
+        old: &Path,
+        new: &Path,
+    ) -> Result<AtomicFile> {
+        let old = Index {
+            file: File::open(old).map_err(unusable(old))?,
+            name: old.display().to_string(),
+        };
+        let (mut staged, shown) =
+            (self.patch.create(new, Content::Text, self.collection)?, new.display().to_string());
+        if ends_with(new, ".gz") {
+            let mut zipped = GzEncoder::new(staged, Compression::fast());
+            self.write_both((file, name), None, &old, (&mut zipped, &shown))?;
+            return zipped.finish().map_err(Error::output(shown));
         }
-        Ok(())
+        self.write_both((file, name), None, &old, (&mut staged, &shown))?;
+        Ok(staged)
+    }
+
+    fn in_wacz(&mut self, file: &mut AtomicFile, source: &Path) -> Result<()> {
+        let mut package = File::open(source).and_then(Package::open).map_err(unusable(source))?;
+        let scope = self.input_named(source)?;
+        self.ledger.summary.signature_removed = package.is_signed().map_err(unusable(source))?;
+        let (mut old, mut fixes, mut new) = (spool()?, spool()?, spool()?);
+        package.unpack_index(&mut old).map_err(unusable(source))?;
+        let old = Index { file: rewound(old)?, name: format!("{}: its index", source.display()) };
+        let name = self.patch.output.display().to_string();
+        self.write_both((&mut fixes, IN_WACZ), Some(&scope), &old, (&mut new, &name))?;
+        let (fixes, new) = (rewound(fixes)?, BufReader::new(rewound(new)?));
+        package.repack((IN_WACZ, fixes), new, file).map_err(Error::output(name))
+    }
+
+    /// The input that a WACZ is: the one that was scanned there, or else the one of its name and size.
+    fn input_named(&self, source: &Path) -> Result<String> {
+        let (path, size) =
+            (source.canonicalize().ok(), source.metadata().ok().map(|it| it.len().cast_signed()));
+        let alike = || self.collection.inputs().filter(|input| input.size_bytes == size);
+        let found = alike()
+            .find(|input| input.location.as_deref().map(Path::new) == path.as_deref())
+            .or_else(|| {
+                alike().find(|input| {
+                    Path::new(&*input.warc_filename).file_name() == source.file_name()
+                })
+            });
+        found.map(|input| input.warc_filename.to_string()).ok_or_else(|| {
+            Error::Usage(format!(
+                "{}: the tables are not of this WACZ; scan it first",
+                source.display()
+            ))
+        })
     }
 }

@@ -92,6 +92,12 @@ fn link(file: &File, name: &Path) -> io::Result<()> {
     Ok(linkat(CWD, own, CWD, name, AtFlags::SYMLINK_FOLLOW)?)
 }
 
+impl Seek for AtomicFile {
+    fn seek(&mut self, to: io::SeekFrom) -> io::Result<u64> {
+        self.staged.seek(to)
+    }
+}
+
 impl Write for AtomicFile {
     fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
         self.staged.write(bytes)

@@ -93,7 +93,7 @@ fn print(out: &mut Vec<u8>, it: &Explanation) -> io::Result<()> {
         Some((charset, source)) => {
             section(out, &format!("browser_charset: {charset}, by {source}"), &rows)?
         }
-        None if matches!(it.role, Some("extract" | "crawler")) => {
+        None if matches!(it.role, Some("extract" | "crawler" | "fix")) => {
             writeln!(out, "\nbrowser_charset: none, as no browser was served this")?
         }
         None => writeln!(out, "\nbrowser_charset: none, as a browser takes this for binary")?,

@@ -18,24 +18,27 @@ use std::{
 };
 use warcset_captures::read::Role;
 use warcset_charset::Kind;
-use warcset_jobs::export::{self, Format, Summary};
+use warcset_jobs::{
+    export::{self, Format, Summary},
+    inputs::Input,
+};
 use warcset_store::Error;
 
 const FILTERS: &str = "Filters";
 const KINDS: &[Kind] = &[Kind::Html, Kind::Xml, Kind::Css, Kind::Js, Kind::Json, Kind::Text];
-const ROLES: &[Role] = &[Role::Page, Role::Empty, Role::Extract, Role::Crawler];
+const ROLES: &[Role] = &[Role::Page, Role::Empty, Role::Extract, Role::Crawler, Role::Fix];
 
-/// Write text captures as UTF-8: as WARC, Parquet or lines of JSON
+/// Write text captures as UTF-8: as WARC, WET, Parquet or lines of JSON. INPUT may be the tables of a scan or merge
 #[derive(Args)]
 #[command(
-    after_help = "Examples:\n  warcset export crawl/ -o utf8.warc.gz\n  warcset export crawl/ -o texts/ --repair\n  warcset export crawl/ -o - --kind html --status 2xx --min-confidence 0.9"
+    after_help = "Examples:\n  warcset export crawl/ -o utf8.warc.gz\n  warcset export crawl/ -o texts/ --repair\n  warcset export merged -o text.wet.gz\n  warcset export crawl/ -o - --kind html --status 2xx --min-confidence 0.9"
 )]
 pub struct Export {
     #[command(flatten)]
     other_inputs: OtherInputs,
     #[command(flatten)]
     inputs: InputArgs,
-    /// NAME.warc.gz, .parquet, .jsonl or .jsonl.gz; FOLDER/ for one file for each input, with
+    /// NAME.warc.gz, .wet.gz, .parquet, .jsonl or .jsonl.gz; FOLDER/ for one file for each input, with
     /// resume; either on s3://; or - for stdout
     #[arg(long, short, value_name = "OUTPUT")]
     output: PathBuf,
@@ -71,7 +74,11 @@ pub struct Export {
 }
 
 fn format_name(format: Format) -> &'static str {
-    if format == Format::Warc { "warc" } else { format.extension() }
+    match format {
+        Format::Warc => "warc",
+        Format::Wet => "wet",
+        _ => format.extension(),
+    }
 }
 
 pub(super) fn one_of<T: Copy + Send + Sync>(
@@ -105,14 +112,8 @@ impl Export {
                 Error::Usage("this format is not for a terminal; redirect it".into()).into()
             );
         }
-        let inputs = self.inputs.find()?;
-        if inputs.still_open() > 0 {
-            terminal::warn(format_args!(
-                "skipped {} still being written",
-                count(inputs.still_open(), ".open file")
-            ));
-        }
-        let (inputs, settings) = (inputs.into_vec(), self.settings.settings());
+        let (tables, settings) = (self.inputs.tables()?, self.settings.settings());
+        let inputs = if tables.is_none() { archives(&self.inputs)? } else { Vec::new() };
         let mut export = export::Export::to(&self.output);
         (export.repair, export.format, export.force) = (self.repair, self.format, self.force);
         export.min_repair_confidence =
@@ -123,7 +124,11 @@ impl Export {
         filter.min_confidence = self.min_confidence.unwrap_or(0.0) as f32;
 
         let (storage, progress) = (self.inputs.storage()?, super::progress(&inputs));
-        let summary = match export.run_with_storage(storage, &inputs, &settings, &progress) {
+        let summary = match &tables {
+            Some(tables) => export.run_on_tables(tables, &settings, &progress),
+            None => export.run_with_storage(storage, &inputs, &settings, &progress),
+        };
+        let summary = match summary {
             // Whoever was reading has seen enough.
             Err(Error::Output(_, error))
                 if is_stdout && error.kind() == io::ErrorKind::BrokenPipe =>
@@ -152,6 +157,17 @@ impl Export {
         }
         Ok(exit)
     }
+}
+
+fn archives(arguments: &InputArgs) -> Result<Vec<Input>> {
+    let inputs = arguments.find()?;
+    if inputs.still_open() > 0 {
+        terminal::warn(format_args!(
+            "skipped {} still being written",
+            count(inputs.still_open(), ".open file")
+        ));
+    }
+    Ok(inputs.into_vec())
 }
 
 fn warn_of_gaps(summary: &Summary) -> Exit {

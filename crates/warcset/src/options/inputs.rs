@@ -9,8 +9,8 @@ use std::{
     sync::OnceLock,
     time::Duration,
 };
-use warcset_jobs::inputs::Inputs;
-use warcset_store::{Error, Location, Logins, Result, Storage, StorageOptions};
+use warcset_jobs::{find::Collection, inputs::Inputs};
+use warcset_store::{Error, Location, Logins, Output, Result, Storage, StorageOptions};
 
 const REMOTE: &str = "HTTP and S3";
 
@@ -100,6 +100,13 @@ impl InputArgs {
 
     pub fn base(&self, kept: Option<Location>) -> Result<Option<Location>> {
         self.remote.base(self.base.as_ref(), kept)
+    }
+
+    /// The tables of a scan or merge, if those are all that is named.
+    pub fn tables(&self) -> Result<Option<Collection>> {
+        let ([only], None) = (&self.inputs[..], &self.inputs_from) else { return Ok(None) };
+        let location = Some(self.location(only)?).filter(Collection::is_named_by);
+        location.map(|it| Collection::open(Output::existing(it)?, self.base(None)?)).transpose()
     }
 
     pub fn find(&self) -> Result<Inputs> {

@@ -5,6 +5,7 @@ mod merge;
 mod messages;
 mod overrides;
 mod patch;
+mod replay;
 mod revisits;
 #[path = "../support/mod.rs"]
 mod support;

@@ -4,18 +4,17 @@ use crate::*;
 
 const DIGEST: &str = "sha1:AAAQEAYEAUDAOCAJBIFQYDIOB4IBCEQT";
 const FRENCH: &str = "/* La bibliothèque est fermée à côté de l'école, où les élèves déjeunent. */";
+const UNSURE_REPAIR: &str =
+    "<p>The cells were treated with an antibody against the TNF-Î± receptor.";
 
-/// The rows that the patch of these records gets when it is scanned itself.
+/// The rows of the fixes of these records, when the patch is scanned itself.
 fn patched(sandbox: &Sandbox, records: &[Record], flags: &str) -> (Vec<RecordRow>, Run) {
     scan_files(sandbox, &Vec::from_iter(records.chunks(1)), "");
     sandbox.run("merge out -o merged").exits(0);
     let run = sandbox.run(&format!("patch merged -o fixes.warc.gz {flags}")).exits(0);
     sandbox.run("scan fixes.warc.gz -o fixed --verify-digests").exits(0);
     let rows = sandbox.records("fixed");
-    assert!(
-        rows.iter()
-            .all(|row| row.browser_is_right == Some(true) && !has_flag(row, "digest_mismatch"))
-    );
+    assert!(rows.iter().all(|row| row.role.as_deref() == Some("fix")));
     (rows, run)
 }
 
@@ -24,7 +23,7 @@ fn labels(rows: &[RecordRow]) -> Vec<String> {
         format!(
             "{} {}",
             &row.url.as_ref().unwrap()["http://a.com/".len()..],
-            row.http_charset.as_ref().unwrap()
+            row.http_charset.as_deref().unwrap_or("revisit")
         )
     };
     let mut labels = Vec::from_iter(rows.iter().map(label));
@@ -63,11 +62,11 @@ fn the_header_changes_where_that_is_enough_and_the_body_where_not() {
     run.prints("3 with a new header, 2 with a new body");
     assert_eq!(
         labels(&rows),
-        ["again KOI8-R", "bom UTF-8", "json UTF-8", "undeclared-gzip KOI8-R", "zipped KOI8-U"]
+        ["again revisit", "bom UTF-8", "json UTF-8", "undeclared-gzip KOI8-R", "zipped KOI8-U"]
     );
     assert_eq!(row(&rows, "http://a.com/again").fetch_status, Some(301));
     let merged = sandbox.records("merged");
-    for fix in &rows {
+    for fix in rows.iter().filter(|fix| fix.charset.is_some()) {
         let original = row(&merged, fix.url.as_ref().unwrap());
         assert_eq!((fix.text_hash, fix.fetch_time), (original.text_hash, original.fetch_time));
     }
@@ -108,6 +107,21 @@ fn repair_and_doubt_are_asked_for() {
     let sandbox = Sandbox::new();
     assert_eq!(patched(&sandbox, &records, "--repair --min-confidence 0").0.len(), 2);
     sandbox.run("cat fixes.warc.gz --url http://a.com/twice").prints("Un café crème, très chaud");
+}
+
+#[test]
+fn an_unsure_repair_is_not_made_but_a_false_label_is_still_fixed() {
+    let records = [
+        Record::response("http://a.com/true", "text/html; charset=utf-8", UNSURE_REPAIR),
+        Record::response("http://a.com/false", "text/html; charset=latin1", UNSURE_REPAIR),
+    ];
+    let sandbox = Sandbox::new();
+    let (rows, run) = patched(&sandbox, &records, "--repair");
+    run.warns("1 garbled capture with an unsure repair").prints("1 with a new header, 0 with");
+    assert_eq!(labels(&rows), ["false UTF-8"]);
+    let own = sandbox.records("merged")[0].repair_confidence.unwrap();
+    let line = format!("patch merged -o fixes.warc.gz --repair --min-confidence {}", own - 0.01);
+    sandbox.run(&line).exits(0).prints("2 with a new body");
 }
 
 #[test]

@@ -81,19 +81,16 @@ fn the_configs_inputs_serve_but_not_its_output() {
 #[test]
 fn a_repair_is_made_only_if_it_is_sure_enough() {
     let sandbox = Sandbox::new();
-    let garbled: String = "Un café crème".bytes().map(char::from).collect();
-    let page = Record::response("http://a.fr/", "text/plain; charset=utf-8", &garbled);
+    let garbled = "The cells were treated with an antibody against the TNF-Î± receptor.";
+    let page = Record::response("http://a.com/", "text/plain; charset=utf-8", garbled);
     sandbox.write("a.warc", warc(&[page]));
-    let export = |least: f64| {
-        let line = format!("export a.warc -o - --repair --json --min-confidence {least}");
-        let run = sandbox.run(&line).exits(0);
+    let export = |flags: &str| {
+        let run = sandbox.run(&format!("export a.warc -o - --repair --json {flags}")).exits(0);
         (run.json(), run.stderr.contains("\"unsure_repairs\":1"))
     };
-    let (row, is_counted) = export(0.0);
-    assert_eq!((row["text"].as_str(), is_counted), (Some("Un café crème"), false));
-    let [own, repairs] =
-        ["confidence", "repair_confidence"].map(|key| row[key].as_f64().unwrap_or(1.0));
-    let (row, is_counted) = export(own);
-    let wanted = if repairs < own { &garbled } else { "Un café crème" };
-    assert_eq!((row["text"].as_str(), is_counted), (Some(wanted), repairs < own));
+    let (row, is_counted) = export("");
+    assert_eq!((row["text"].as_str(), is_counted), (Some(garbled), true));
+    let own = row["repair_confidence"].as_f64().unwrap();
+    let (row, is_counted) = export(&format!("--min-confidence {}", own - 0.01));
+    assert_eq!((row["text"].as_str(), is_counted), (Some(&*garbled.replace("Î±", "α")), false));
 }
