@@ -30,7 +30,7 @@ pub struct Pointer {
     pub length: u64,
     /// Its media type, or `warc/revisit`.
     pub mime: String,
-    /// Its payload's digest, with the algorithm.
+    /// Its payload's digest, with the algorithm. Without one, a line keeps its own.
     pub digest: Option<String>,
     /// The hash of those bytes, as a WACZ's index has it.
     pub record_digest: Option<String>,
@@ -125,7 +125,7 @@ impl Line<'_> {
                 b'V' => record.offset.to_string(),
                 b'S' => record.length.to_string(),
                 b'm' if !old.eq_ignore_ascii_case(&record.mime) => record.mime.clone(),
-                b'k' => record.digest.as_deref().map_or("-", |new| spelt_as(&old, new)).into(),
+                b'k' => record.digest.as_deref().map_or(&*old, |new| spelt_as(&old, new)).into(),
                 RECORD_DIGEST => record.record_digest.clone().unwrap_or_default(),
                 _ => continue,
             };
@@ -178,7 +178,12 @@ mod tests {
                 b"k 20040506070809 a TEXT/HTML 200 NEW - 7 f.warc.gz",
             ),
         ] {
-            let line = Parser::default().line(old).unwrap().unwrap();
+            let mut parser = Parser::default();
+            // Only a legend tells a space in a URL from another field.
+            if old.contains(&0xE9) {
+                assert!(parser.line(b" CDX N b a m s k r M S V g\n").unwrap().is_none());
+            }
+            let line = parser.line(old).unwrap().unwrap();
             assert_eq!(line.time().unwrap(), "20040506070809");
             assert_eq!((&*line.file().unwrap(), line.offset()), ("d/a.warc", Some(12)));
             assert_eq!(line.pointing_to(&pointer()).escape_ascii().to_string(), new.escape_ascii().to_string());
