@@ -11,4 +11,5 @@ pub mod inputs;
 pub mod merge;
 pub mod patch;
 pub mod report;
+pub mod review;
 pub mod scan;

@@ -102,7 +102,7 @@ impl Overrides {
     }
 
     /// The rule in force: one for the very URL, else the longest prefix, whose period has the time.
-    pub(crate) fn rule_for(&self, url: &str, time: impl FnOnce() -> Option<i64>) -> Option<usize> {
+    pub fn rule_for(&self, url: &str, time: impl FnOnce() -> Option<i64>) -> Option<usize> {
         let Table { rules, urls, prefixes, prefix_lengths, .. } = &*self.table;
         if rules.is_empty() {
             return None;
@@ -117,7 +117,7 @@ impl Overrides {
     }
 
     /// `None` for `keep`.
-    pub(crate) fn imposed_by(&self, rule: usize) -> Option<Imposed> {
+    pub fn imposed_by(&self, rule: usize) -> Option<Imposed> {
         let rule = &self.table.rules[rule];
         Some(Imposed::new(rule.charset?, rule.is_prefix))
     }

@@ -13,6 +13,7 @@ mod patch;
 mod prune;
 mod reference;
 mod report;
+mod review;
 mod scan;
 mod verify;
 
@@ -54,6 +55,7 @@ pub enum Command {
     Detect(detect::Detect),
     Export(export::Export),
     Patch(patch::Patch),
+    Review(review::Review),
     Report(report::Report),
     Eval(eval::Eval),
     Diff(diff::Diff),
@@ -76,6 +78,7 @@ pub fn run(cli: Cli) -> Result<Exit> {
         Command::Detect(command) => command.run(),
         Command::Export(command) => command.run(),
         Command::Patch(command) => command.run(),
+        Command::Review(command) => command.run(),
         Command::Report(command) => command.run(),
         Command::Eval(command) => command.run(),
         Command::Diff(command) => command.run(),

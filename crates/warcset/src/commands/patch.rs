@@ -69,7 +69,7 @@ pub struct Patch {
     remote: RemoteArgs,
 }
 
-fn probability(text: &str) -> Result<f32, &'static str> {
+pub(super) fn probability(text: &str) -> Result<f32, &'static str> {
     text.parse().ok().filter(|it| (0.0..=1.0).contains(it)).ok_or("expected a number from 0 to 1")
 }
 
