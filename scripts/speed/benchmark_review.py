@@ -1,8 +1,8 @@
 """Time `warcset review` on a made collection.
 
 Usage: benchmark_review.py WARCSET DIR [MILLIONS]. Only 100,000 records are scanned. Their rows are
-then repeated under other sites' names, and still lead to those records, so DIR needs only about
-20 MB for each million rows. The table has no checksums, which saves the reader a few percent.
+then repeated under other sites' names, and still lead to those records, so DIR needs about 100 MB.
+DuckDB writes the table, which so has no checksums to check.
 """
 
 import json
