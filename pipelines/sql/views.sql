@@ -11,7 +11,8 @@ FROM read_parquet(table_files('records'), union_by_name = true)
 UNION ALL BY NAME
 SELECT NULL::VARCHAR AS role, NULL::VARCHAR AS text_language, NULL::VARCHAR[] AS repair,
     NULL::VARCHAR AS original_filename, NULL::BIGINT AS original_record_index,
-    NULL::TIMESTAMPTZ AS warc_refers_to_date, NULL::BIGINT AS http_head_hash
+    NULL::TIMESTAMPTZ AS warc_refers_to_date, NULL::BIGINT AS http_head_hash,
+    NULL::FLOAT AS repair_confidence
 WHERE false;
 
 CREATE OR REPLACE VIEW stats AS
@@ -25,6 +26,21 @@ CREATE OR REPLACE VIEW inputs AS FROM read_parquet(table_files('inputs'), union_
 
 -- Not an empty body, a text extract or a crawler's own record. Older rows have no role.
 CREATE OR REPLACE MACRO is_page(role) AS coalesce(role, 'page') = 'page';
+
+-- What the shares count. Sheets, scripts and data are nearly all ASCII, and would swamp them.
+CREATE OR REPLACE MACRO is_text_page(role, content_kind, charset) AS
+    charset IS NOT NULL AND is_page(role) AND coalesce(content_kind, '') NOT IN ('css', 'js', 'json');
+
+-- Why a browser garbles a text: a fault in the text itself, or else in its label.
+CREATE OR REPLACE MACRO garbled_by(flags, verdict) AS CASE
+    WHEN 'text_lost' IN flags THEN 'text_lost'
+    WHEN 'font_encoding' IN flags THEN 'font_encoding'
+    WHEN 'double_encoded' IN flags THEN 'double_encoded'
+    WHEN 'mixed_encoding' IN flags THEN 'mixed_encoding'
+    WHEN 'needs_repair' IN flags THEN 'needs_repair'
+    WHEN verdict = 'contradicted' THEN 'false_label'
+    ELSE 'no_usable_label'
+END;
 
 -- One name for encodings that share a decoder.
 CREATE OR REPLACE MACRO decoder(charset) AS
@@ -40,7 +56,7 @@ SELECT
         OR coalesce(browser_is_right AND browser_charset = detected_charset, false) AS detected_agrees,
     decoder(detected_charset_generic) = decoder(charset) AS generic_agrees
 FROM records
-WHERE charset IS NOT NULL AND is_page(role);
+WHERE is_text_page(role, content_kind, charset);
 
 -- Each revisit once. A merge has given it its own answers. In a scan's output it has none, so its
 -- original is sought in every input: by its id; or else by the digest, where the same URL and then

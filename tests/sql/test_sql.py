@@ -76,7 +76,8 @@ def test_encodings_by_year(sample):
 def test_encodings_by_tld(sample):
     with (DATASETS / "sample-labels.tsv").open() as file:
         labels = list(csv.DictReader(file, delimiter="\t"))
-    japanese = [row["encoding"] for row in labels if urlsplit(row["url"]).hostname.endswith(".jp")]
+    pages = [row for row in labels if not row["url"].endswith((".css", ".js", ".json"))]
+    japanese = [row["encoding"] for row in pages if urlsplit(row["url"]).hostname.endswith(".jp")]
     rows = query(sample, "encodings_by_tld")
     assert {row[1]: row[2] for row in rows if row[0] == "jp"} == Counter(japanese)
 
@@ -99,18 +100,22 @@ def test_unknown_labels(sample):
 
 def test_mojibake(sample):
     rows = query(sample, "mojibake")
-    assert ("Big5", "windows-1252", "http", 2, "http://invented-shudian.tw/") in rows
+    assert ("Big5", "windows-1252", "http", 2, "http://invented-shudian.tw/", "false_label") in rows
+    causes = {row[4]: row[5] for row in rows}
+    assert causes["http://oddities.example/double.html"] == "double_encoded"
+    assert causes["http://oddities.example/mixed.html"] == "mixed_encoding"
+    assert causes["http://invented-gory.pl/"] == "no_usable_label"
     # The browser's encoding gives the same text on this site, whatever its name.
     assert not [row for row in rows if "invented-limani.gr" in row[4]]
 
 
 def test_worst_sites(sample):
-    assert query(sample, "worst_sites")[0] == ("invented-turisti.bg", 4, 4)
+    assert query(sample, "worst_sites")[0] == ("oddities.example", 3, 5)
 
 
 def test_tld_modes(sample):
     rows = query(sample, "tld_modes")
-    assert ("Simplified", 4, 2, 2, 0) in rows
+    assert ("CentralIso", 7, 4, 0, 2) in rows
     assert [row[4] for row in rows if row[0] == "Greek"] == [0]
 
 
@@ -140,7 +145,7 @@ def test_damaged_inputs(sample, tmp_path):
 def test_encodings_with_revisits(sample):
     rows = query(sample, "encodings_with_revisits")
     assert {row[0]: row[1:] for row in rows if row[2]} == {
-        "windows-1251": (12, 2),
+        "windows-1251": (8, 2),
         "IBM866": (3, 1),
         "KOI8-R": (3, 1),
     }
@@ -194,9 +199,9 @@ def test_a_revisit_never_has_the_browser_answer_of_another_head(tmp_path):
 
 
 def test_revisits_by_year(tmp_path):
-    assert query(recrawl(tmp_path), "revisits_by_year") == [(2005, 2, 2, 0), (2006, 1, 0, 0)]
+    assert query(recrawl(tmp_path), "revisits_by_year") == [(2005, 2, 0, 0, 2), (2006, 1, 0, 0, 0)]
     merged = merge(tmp_path / "out", tmp_path / "dir")
-    assert query(merged, "revisits_by_year") == [(2005, 2, 2, 1), (2006, 1, 0, 0)]
+    assert query(merged, "revisits_by_year") == [(2005, 2, 2, 1, 2), (2006, 1, 0, 0, 0)]
 
 
 def test_repairs(sample):

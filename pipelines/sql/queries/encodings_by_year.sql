@@ -2,6 +2,6 @@
 SELECT fetch_year, charset, sum(captures) AS captures,
     round(100 * sum(captures) / sum(sum(captures)) OVER (PARTITION BY fetch_year), 1) AS percent
 FROM stats
-WHERE charset IS NOT NULL AND is_page(role)
+WHERE is_text_page(role, content_kind, charset)
 GROUP BY fetch_year, charset
 ORDER BY fetch_year, captures DESC, charset;

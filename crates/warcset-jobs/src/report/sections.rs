@@ -153,10 +153,10 @@ fn contradictions(survey: &Survey) -> String {
 
 fn mojibake(survey: &Survey) -> String {
     let rows = survey.mojibake.top(MOST_ROWS).into_iter().map(|(names, count)| {
-        let [actual, shown, source] = names.each_ref().map(Text::to_string);
-        [actual, shown, source, number(count)]
+        let [actual, shown, source, cause] = names.each_ref().map(Text::to_string);
+        [actual, shown, source, cause, number(count)]
     });
-    table(["Actual", "Shown as", "Because of", "#Captures"], rows)
+    table(["Actual", "Shown as", "Chosen by", "Cause", "#Captures"], rows)
 }
 
 fn sites(survey: &Survey) -> String {
@@ -205,8 +205,9 @@ fn revisits(&Revisits { all, resolved, mojibake }: &Revisits) -> String {
 
 fn other_roles(survey: &Survey) -> String {
     let roles = survey.other_roles.top(MOST_ROWS).into_iter();
-    let rows = table(["Role", "#Captures"], roles.map(|it| [it.0.to_string(), number(it.1)]));
-    let lead = "Empty bodies, text extracts and crawlers' own records are in none of the shares.";
+    let rows =
+        table(["Role or kind", "#Captures"], roles.map(|it| [it.0.to_string(), number(it.1)]));
+    let lead = "Style sheets, scripts, JSON, empty bodies, text extracts and crawlers' own records are in none of the shares.";
     section("roles", "Captures that are not pages", lead, &rows)
 }
 

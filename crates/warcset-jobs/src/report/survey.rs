@@ -41,6 +41,8 @@ table! {
         /// As in `records`.
         role: Option<Text>,
         /// As in `records`.
+        content_kind: Option<Text>,
+        /// As in `records`.
         repair: Option<Vec<Text>>,
         /// As in `records`.
         original_record_index: Option<i64>,
@@ -50,6 +52,18 @@ table! {
 /// Older tables have no roles, and counted every capture.
 fn is_page(role: &Option<Text>) -> bool {
     role.as_deref().is_none_or(|role| role == "page")
+}
+
+/// Sheets, scripts and data are nearly all ASCII, and would swamp the shares of what people read.
+fn is_code(kind: &Option<Text>) -> bool {
+    matches!(kind.as_deref(), Some("css" | "js" | "json"))
+}
+
+/// Why a browser garbles a text. The macro `garbled_by` in views.sql has the same rule.
+fn garbled_by(flags: &[Text], verdict: Option<&str>) -> &'static str {
+    let faults = ["text_lost", "font_encoding", "double_encoded", "mixed_encoding", "needs_repair"];
+    let fault = faults.into_iter().find(|fault| flags.iter().any(|flag| flag == fault));
+    fault.unwrap_or(if verdict == Some("contradicted") { "false_label" } else { "no_usable_label" })
 }
 
 /// One name for encodings that share a decoder.
@@ -89,7 +103,7 @@ pub(super) struct Troubled {
 pub(super) struct Survey {
     pub inputs: u64,
     pub captures: u64,
-    /// The captures that are left out of the counts below, by role.
+    /// The captures that are left out of the counts below, by role or by kind of code.
     pub other_roles: Counter<Text>,
     pub revisits: Revisits,
     pub versions: Counter<Text>,
@@ -101,8 +115,8 @@ pub(super) struct Survey {
     pub verdicts: Counter<Text>,
     /// What was declared, and what is so.
     pub contradictions: Counter<(Text, Text)>,
-    /// What is so, what a browser uses, and why.
-    pub mojibake: Counter<[Text; 3]>,
+    /// What is so, what a browser uses, where it has that from, and why the text is garbled.
+    pub mojibake: Counter<[Text; 4]>,
     pub sites: Counter<Text>,
     pub modes: BTreeMap<Text, Mode>,
     pub flags: Counter<Text>,
@@ -157,7 +171,11 @@ impl Survey {
     fn add_stats(&mut self, row: StatsRow) {
         let count = row.captures.unsigned_abs();
         self.captures += count;
-        let Some(charset) = row.charset.filter(|_| is_page(&row.role)) else { return };
+        let Some(charset) =
+            row.charset.filter(|_| is_page(&row.role) && !is_code(&row.content_kind))
+        else {
+            return;
+        };
         self.years.add((row.fetch_year, charset.clone()), count);
         self.tlds.add((row.url_host_tld, charset.clone()), count);
         self.charsets.add(charset, count);
@@ -175,8 +193,11 @@ impl Survey {
         } else if !is_page(&row.role) {
             return self.other_roles.add(row.role.unwrap_or_default(), 1);
         }
-        row.flags.into_iter().for_each(|flag| self.flags.add(flag, 1));
+        row.flags.iter().for_each(|flag| self.flags.add(flag.clone(), 1));
         let Some(charset) = row.charset.filter(|_| is_page(&row.role)) else { return };
+        if is_code(&row.content_kind) {
+            return self.other_roles.add(row.content_kind.unwrap_or_default(), 1);
+        }
         let steps = BTreeSet::from_iter(row.repair.into_iter().flatten());
         self.repaired_pages += u64::from(!steps.is_empty());
         steps.into_iter().for_each(|step| self.repair_steps.add(step, 1));
@@ -203,7 +224,8 @@ impl Survey {
         if row.browser_is_right == Some(false) {
             let [shown, source] =
                 [row.browser_charset, row.browser_source].map(Option::unwrap_or_default);
-            self.mojibake.add([charset, shown, source], 1);
+            let cause = garbled_by(&row.flags, row.verdict.as_deref());
+            self.mojibake.add([charset, shown, source, cause.into()], 1);
             self.sites.add(row.url_host_name.unwrap_or("(no host)".into()), 1);
         }
     }
