@@ -316,7 +316,7 @@ impl Capture {
     }
 
     /// Roughly the memory that it takes.
-    pub(crate) fn heap_bytes(&self) -> usize {
+    pub fn heap_bytes(&self) -> usize {
         let held = self.held.as_ref().map_or(0, |held| {
             let bodies = held.payload.iter().chain(&held.as_served).map(Vec::len).sum::<usize>();
             bodies + held.record.as_ref().map_or(0, |record| record.block().len())

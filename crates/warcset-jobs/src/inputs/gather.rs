@@ -25,6 +25,13 @@ pub struct Input {
 }
 
 impl Input {
+    /// The same input under the same name, wherever the working directory goes from now on.
+    pub fn anchored(self) -> Result<Self> {
+        let Some(path) = self.location.path() else { return Ok(self) };
+        let path = std::path::absolute(path).map_err(Error::read(&self.name))?;
+        Ok(Self { location: Location::with_storage(path, self.location.storage())?, ..self })
+    }
+
     /// Recognises the archive.
     pub fn open(&self, settings: &Settings) -> io::Result<Archive> {
         Ok(Archive::open(self.location.source()?)?.with_payload_limit(settings.payload_limit))
