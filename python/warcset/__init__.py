@@ -5,7 +5,7 @@
 'Grüße aus Köln'
 """
 
-from . import _native, chardet
+from . import _native, chardet, duckdb
 from ._archives import Batches, batches, read, scan
 from ._damage import DamageError, DamageWarning
 from ._evaluate import GateError, evaluate
@@ -26,6 +26,7 @@ __all__ = [
     "chardet",
     "decode",
     "detect",
+    "duckdb",
     "evaluate",
     "read",
     "repair",

@@ -29,10 +29,23 @@ def read(
     and reading goes on, or a DamageError with `on_damage="raise"`. `settings` are the flags of
     `warcset scan`, such as `locale="cs"` or `threads=1`.
     """
+    return (it for it, _ in read_identified(archive, False, repair, text, on_damage, settings))
+
+
+def read_identified(
+    archive: Inputs,
+    identified: bool,
+    repair: bool,
+    text: TextForm,
+    on_damage: OnDamage,
+    settings: dict[str, Setting],
+) -> Iterator[tuple[Capture, str | None]]:
+    """As `read`, and if `identified` with each record's WARC-Identified-Payload-Type."""
     _damage.check(on_damage)
     flags = _reading_flags(text, repair, settings)
-    reader = _native.Reader(_arguments.inputs(archive), flags, False)
-    return (capture(*parts) for chunk in _chunks(reader, on_damage) for parts in chunk)
+    reader = _native.Reader(_arguments.inputs(archive), flags, identified=identified)
+    chunks = _chunks(reader, on_damage)
+    return ((capture(*parts), mime_type) for chunk in chunks for *parts, mime_type in chunk)
 
 
 class Batches:
@@ -45,6 +58,7 @@ class Batches:
         self._flags = flags
         self._has_text = has_text
         self._on_damage: OnDamage = on_damage
+        self._folder = _arguments.working_folder()
 
     def __arrow_c_schema__(self) -> object:
         return _native.arrow_schema_capsule(self._has_text)
@@ -54,7 +68,12 @@ class Batches:
 
     def _batches(self) -> Iterator[_native.Batch]:
         # Opened at the first batch, as a consumer may ask for a stream only to see its schema.
-        yield from _chunks(_native.Reader(self._inputs, self._flags, True), self._on_damage)
+        inputs, flags, origin = self._inputs, self._flags, None
+        if self._folder and self._folder != _arguments.working_folder():
+            inputs, flags = _arguments.anchored(self._folder, inputs, flags)
+            origin = (self._folder, [name for name in inputs if name not in self._inputs])
+        reader = _native.Reader(inputs, flags, arrow=True, origin=origin)
+        yield from _chunks(reader, self._on_damage)
 
 
 def batches(

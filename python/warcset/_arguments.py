@@ -8,6 +8,14 @@ Inputs = Path | Iterable[Path]
 Setting = bool | int | Path | Iterable[str] | None
 
 _URLS = ("http://", "https://", "s3://")
+# The flags that take a path, each with the value that is none.
+_PATH_FLAGS = {
+    "--base": "none",
+    "--config": None,
+    "--headers-from": None,
+    "--inputs-from": "-",
+    "--overrides": "none",
+}
 
 
 def inputs(given: Inputs) -> list[str]:
@@ -33,3 +41,28 @@ def flags(settings: Mapping[str, Setting]) -> list[str]:
         elif value is not None:
             words.append(f"{flag}={value}")
     return words
+
+
+def working_folder() -> str | None:
+    """None if it has been removed, which absolute paths outlive."""
+    try:
+        return os.getcwd()
+    except FileNotFoundError:
+        return None
+
+
+def anchored(folder: str, names: list[str], words: list[str]) -> tuple[list[str], list[str]]:
+    """Inputs and flags that mean anywhere what the given ones mean in `folder`."""
+
+    def path(name: str) -> str:
+        return name if name.lower().startswith(_URLS) else os.path.join(folder, name)
+
+    pairs = [word.partition("=")[::2] for word in words]
+    given = dict(pairs)
+    # A list's entries are relative to the base, or else to the working folder.
+    if "--inputs-from" in given and given.get("--base", "none") == "none":
+        pairs = [*(pair for pair in pairs if pair[0] != "--base"), ("--base", folder)]
+    return [path(name) for name in names], [
+        f"{flag}={path(value) if _PATH_FLAGS.get(flag, value) != value else value}"
+        for flag, value in pairs
+    ]

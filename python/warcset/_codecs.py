@@ -6,13 +6,16 @@ codec of that name, as its own are asked first.
 
 import codecs
 import re
-from bisect import bisect_left
 from functools import cache
 from typing import Any, NoReturn
 
-from . import _native
+from . import _decoding, _native
 
 PREFIX = "warcset-"
+
+
+class NoEncoderError(LookupError, UnicodeError):
+    """A LookupError, as callers got for the name before warcset was imported."""
 
 
 def _key(name: str) -> str:
@@ -25,62 +28,75 @@ def _charsets() -> dict[str, str]:
     return {_key(name): name for name in _native.charsets()}
 
 
-def _decode(charset: str, data: bytes, errors: str) -> str:
-    text, malformed = _native.decode_as(data, charset)
-    if not malformed or errors == "replace":
-        return text
-    if errors == "ignore":
-        return text.replace("\ufffd", "")
-
-    def is_malformed(end: int) -> bool:
-        return _native.decode_as(data[:end], charset)[1] > 0
-
-    end = bisect_left(range(len(data)), True, key=is_malformed)
-    raise UnicodeDecodeError(PREFIX + charset, data, max(end - 1, 0), end, "malformed sequence")
-
-
 def _search(name: str) -> codecs.CodecInfo | None:
     charset = _charsets().get(_key(name).removeprefix(_key(PREFIX)))
     return _codec(charset) if charset else None
 
 
-def _codec(charset: str) -> codecs.CodecInfo:
-    def encode(text: str, errors: str = "strict") -> NoReturn:
-        raise UnicodeError(f"{PREFIX}{charset} only decodes")
+class _Decoder(codecs.IncrementalDecoder):
+    """Gives whole lines, or where a shift or a font may span lines, everything at the end."""
+
+    charset: str
+
+    def __init__(self, errors: str = "strict") -> None:
+        super().__init__(errors)
+        self.held = bytearray()
+
+    def decode(self, input: Any, final: bool = False) -> str:
+        searched = len(self.held)
+        self.held += input
+        if final:
+            text = _decoding.decode(self.charset, bytes(self.held), self.errors)
+            self.held.clear()
+            return text
+        end = self.held.rfind(b"\n", searched) if _decoding.is_stateless(self.charset) else -1
+        if end < 0:
+            return ""
+        # The line break is held back, so that what follows it is not taken for a BOM.
+        text = _decoding.decode(self.charset, bytes(self.held[: end + 1]), self.errors)
+        del self.held[:end]
+        return text[:-1]
+
+    def reset(self) -> None:
+        self.held.clear()
+
+    def getstate(self) -> tuple[bytes, int]:
+        return bytes(self.held), 0
+
+    def setstate(self, state: tuple[bytes, int]) -> None:
+        self.held = bytearray(state[0])
+
+
+class _Reader(codecs.StreamReader):
+    """A StreamReader is not told where its stream ends, so this one reads to there at once."""
+
+    charset: str
+
+    def decode(self, input: Any, errors: str = "strict") -> tuple[str, int]:
+        return _decoding.decode(self.charset, input + self.stream.read(), errors), len(input)
+
+
+def _codec(name: str) -> codecs.CodecInfo:
+    def refuse(*_: object, **__: object) -> NoReturn:
+        raise NoEncoderError(f"{PREFIX}{name} only decodes")
 
     def decode(data: Any, errors: str = "strict") -> tuple[str, int]:
-        return _decode(charset, bytes(data), errors), len(data)
+        return _decoding.decode(name, bytes(data), errors), len(data)
 
+    # A stream that could be written asks for these two, even if it is only read.
     class Encoder(codecs.IncrementalEncoder):
-        """A stream that could be written asks for one, even if it is only read."""
+        encode = refuse
 
-        def encode(self, input: str, final: bool = False) -> NoReturn:
-            encode(input)
+    class Writer(codecs.StreamWriter):
+        encode = refuse
 
-    class Decoder(codecs.IncrementalDecoder):
-        """Holds everything until the end, as a font's scope or a shift may span any piece."""
+    class Decoder(_Decoder):
+        charset = name
 
-        def __init__(self, errors: str = "strict") -> None:
-            super().__init__(errors)
-            self.held = bytearray()
+    class Reader(_Reader):
+        charset = name
 
-        def decode(self, input: Any, final: bool = False) -> str:
-            self.held += input
-            if not final:
-                return ""
-            whole, self.held = bytes(self.held), bytearray()
-            return _decode(charset, whole, self.errors)
-
-        def reset(self) -> None:
-            self.held.clear()
-
-    return codecs.CodecInfo(
-        encode,
-        decode,
-        incrementalencoder=Encoder,
-        incrementaldecoder=Decoder,
-        name=PREFIX + charset,
-    )
+    return codecs.CodecInfo(refuse, decode, Reader, Writer, Encoder, Decoder, PREFIX + name)
 
 
 codecs.register(_search)

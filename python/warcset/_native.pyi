@@ -7,7 +7,15 @@ class Batch: ...
 
 class Reader:
     inputs: int
-    def __init__(self, inputs: list[str], flags: list[str], arrow: bool) -> None: ...
+    def __init__(
+        self,
+        inputs: list[str],
+        flags: list[str],
+        *,
+        arrow: bool = False,
+        identified: bool = False,
+        origin: tuple[str, list[str]] | None = None,
+    ) -> None: ...
     def __iter__(self) -> Reader: ...
     def __next__(self) -> tuple[Any, tuple[str, str, str, int, int] | OSError | None]: ...
 

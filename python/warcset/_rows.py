@@ -51,6 +51,7 @@ class Decision:
     decode_errors: int | None
     text_hash: int | None
     repair: list[str] | None
+    repair_confidence: float | None
     flags: list[str]
 
     def __repr__(self) -> str:

@@ -1,3 +1,4 @@
+import bz2
 import gzip
 import json
 
@@ -42,3 +43,25 @@ def test_it_reads_from_any_file_system(tmp_path):
     fsspec.filesystem("memory").pipe("/crawl/a.warc.gz", ARCHIVE)
     documents = run(WarcsetReader("memory://crawl", kinds=["css"]), tmp_path)
     assert [document["text"] for document in documents.values()] == ["p { color: red }"]
+
+
+def test_the_identified_type_says_what_is_html(tmp_path):
+    def identified(url, body, served, found):
+        field = f"\r\nWARC-Identified-Payload-Type: {found}\r\n".encode()
+        return gzip.decompress(record(url, body.encode(), served)).replace(b"\r\n", field, 1)
+
+    (crawl := tmp_path / "crawl").mkdir()
+    (crawl / "a.warc").write_bytes(
+        identified("http://a.example/page", PAGE, "text/plain", "text/html")
+        + identified("http://a.example/data", '{"a": 1}', "text/html", "application/json")
+    )
+    ours = run(WarcsetReader(str(crawl)), tmp_path / "ours")
+    theirs = run(WarcReader(str(crawl)), tmp_path / "theirs")
+    assert list(ours) == list(theirs) == ["http://a.example/page"]
+
+
+def test_compression_is_the_third_argument(tmp_path):
+    (tmp_path / "a.warc.bz2").write_bytes(bz2.compress(gzip.decompress(ARCHIVE)))
+    assert len(list(WarcsetReader(str(tmp_path)).run())) == 3
+    (tmp_path / "a.warc.bz2").rename(tmp_path / "a")
+    assert len(list(WarcsetReader(str(tmp_path), None, "bz2", 2).run())) == 2

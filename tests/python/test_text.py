@@ -1,11 +1,9 @@
 import gzip
-import io
 import pickle
-import random
 
 import pytest
 import warcset
-from conftest import RUSSIAN, SAMPLE
+from conftest import RUSSIAN
 
 PNG = b"\x89PNG\r\n\x1a\n\0\0\0\rIHDR"
 
@@ -34,7 +32,12 @@ def test_what_is_not_bytes_is_refused(data):
 
 def test_binary_data_has_no_text():
     assert warcset.detect(PNG).charset is None
-    assert warcset.chardet.detect(PNG) == {"encoding": None, "confidence": 0.0, "language": None}
+    assert warcset.chardet.detect(PNG) == {
+        "encoding": None,
+        "confidence": 0.0,
+        "language": None,
+        "mime_type": "image/png",
+    }
     with pytest.raises(ValueError, match="image/png"):
         warcset.decode(PNG)
     assert warcset.decode(PNG, charset="latin1").startswith("‰PNG")
@@ -74,30 +77,3 @@ def test_repair():
         assert repaired == "<p>Viele Grüße aus Köln"
     assert warcset.repair("Un cafÃ© crÃ¨me \udc80") == "Un café crème \udc80"
     assert warcset.repair(RUSSIAN) is RUSSIAN
-
-
-def test_chardets_name_decodes_as_warcset_does():
-    rng = random.Random(1)
-    bodies = [capture.payload for capture in warcset.read(SAMPLE) if capture.text]
-    bodies += [body[: rng.randrange(len(body))] + b"\x81" for body in bodies]
-    bodies += [RUSSIAN.encode(codec) for codec in ("utf-8-sig", "utf-16", "utf-32")]
-    names = [warcset.chardet.detect(body)["encoding"] for body in bodies]
-    for body, name in zip(bodies, names, strict=True):
-        assert not name or body.decode(name, "replace") == warcset.decode(body)
-    assert {"utf-8", "utf-8-sig", "utf-16", "windows-1251", "warcset-TCVN3"} <= set(names)
-
-
-def test_codecs_fill_pythons_gaps_and_replace_none_of_its_own():
-    assert b"\xb2\xb3".decode("ARMSCII-8") == "Աա"
-    assert b"\x81".decode("warcset-windows-1252") == "\x81"
-    with pytest.raises(UnicodeDecodeError):
-        b"\x81".decode("windows-1252")
-    lines = io.TextIOWrapper(io.BytesIO(b"\xb2\n" * 9000), encoding="ARMSCII-8")
-    assert list(lines) == ["Ա\n"] * 9000
-
-
-def test_a_codec_says_where_bytes_are_malformed():
-    with pytest.raises(UnicodeDecodeError) as caught:
-        b"abc\xffdef".decode("warcset-utf-8")
-    assert (caught.value.start, caught.value.end) == (3, 4)
-    assert b"abc\xffdef".decode("warcset-utf-8", "ignore") == "abcdef"

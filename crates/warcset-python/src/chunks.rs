@@ -19,12 +19,19 @@ pub struct Entry {
     pub row: RecordRow,
     pub text: Option<String>,
     pub payload: Option<Vec<u8>>,
+    /// WARC-Identified-Payload-Type, if records are kept.
+    pub identified_type: Option<String>,
 }
 
 impl Entry {
     fn new(capture: Capture, settings: &Settings, keep: Keep) -> Box<Self> {
-        let payload = capture.payload().filter(|_| keep == Keep::Payloads).map(<[u8]>::to_vec);
-        Box::new(Self { text: capture.table_text(settings), payload, row: capture.into_row() })
+        let payload = capture.payload().filter(|_| keep >= Keep::Payloads).map(<[u8]>::to_vec);
+        let record = capture.record().filter(|_| keep == Keep::Records);
+        let identified =
+            record.and_then(|record| record.fields().get("WARC-Identified-Payload-Type"));
+        let identified_type = identified.map(|value| String::from_utf8_lossy(value).into_owned());
+        let text = capture.table_text(settings);
+        Box::new(Self { text, payload, identified_type, row: capture.into_row() })
     }
 
     fn bytes(&self) -> usize {

@@ -8,10 +8,18 @@ use crate::{
     scan::parse,
 };
 use pyo3::{IntoPyObjectExt, prelude::*, types::PyBytes};
-use std::{ffi::OsString, sync::Arc};
+use std::{
+    ffi::OsString,
+    path::{Path, PathBuf},
+    sync::Arc,
+};
+use warcset::ScanArgs;
 use warcset_captures::read::Keep;
+use warcset_jobs::inputs::Input;
+use warcset_store::Location;
 
-/// Gives pairs: a [`Batch`] or a list of (columns, payload, text), and the interruption after it.
+/// Gives pairs: a [`Batch`] or a list of (columns, payload, text, identified type), and the
+/// interruption after it.
 #[pyclass]
 pub struct Reader {
     /// `None` at the end, so that the threads end too.
@@ -30,15 +38,43 @@ fn pull(pool: Arc<Pool>, mut chunks: Chunks) -> (Arc<Pool>, Job<Pulled>) {
     (pool, job)
 }
 
+/// An earlier working directory, and the inputs that were given relative to it, now absolute.
+type Origin = (PathBuf, Vec<PathBuf>);
+
+/// The inputs, with the names that they had when they were given.
+fn find(args: &ScanArgs, origin: Option<Origin>) -> warcset_store::Result<Vec<Input>> {
+    let mut inputs = args.inputs()?.into_vec();
+    if let Some((folder, given)) = origin {
+        let folder = Location::new(folder)?;
+        let was_relative = |path: &Path| given.iter().any(|given| path.starts_with(given));
+        for input in &mut inputs {
+            if input.name.starts_with('/') && input.location.path().is_some_and(was_relative) {
+                input.name = input.location.name(Some(&folder)).into();
+            }
+        }
+        inputs.sort_by(|a, b| a.name.cmp(&b.name));
+    }
+    inputs.into_iter().map(Input::anchored).collect()
+}
+
 #[pymethods]
 impl Reader {
     #[new]
-    fn new(py: Python, inputs: Vec<OsString>, flags: Vec<OsString>, arrow: bool) -> PyResult<Self> {
+    #[pyo3(signature = (inputs, flags, *, arrow = false, identified = false, origin = None))]
+    fn new(
+        py: Python,
+        inputs: Vec<OsString>,
+        flags: Vec<OsString>,
+        arrow: bool,
+        identified: bool,
+        origin: Option<Origin>,
+    ) -> PyResult<Self> {
         let args = parse(&inputs, &flags)?;
         let (pool, settings) = (Pool::new(py, args.threads())?, args.settings());
-        let found = pool.start(move || args.inputs().map(|inputs| inputs.into_vec())).wait(py)?;
+        let found = pool.start(move || find(&args, origin)).wait(py)?;
         let (inputs, has_text) = (found.map_err(convert::error)?, settings.text.is_some());
         let keep = match (arrow, has_text) {
+            (false, _) if identified => Keep::Records,
             (false, _) => Keep::Payloads,
             (true, true) => Keep::Texts,
             (true, false) => Keep::Nothing,
@@ -72,7 +108,8 @@ impl Reader {
 
 fn capture(py: Python, entry: Entry) -> PyResult<Py<PyAny>> {
     let payload = entry.payload.map(|payload| PyBytes::new(py, &payload));
-    (convert::to_python(py, &entry.row)?, payload, entry.text).into_py_any(py)
+    (convert::to_python(py, &entry.row)?, payload, entry.text, entry.identified_type)
+        .into_py_any(py)
 }
 
 /// Damage as a row of `problems`, and a failure as an exception that has not been raised.
