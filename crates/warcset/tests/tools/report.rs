@@ -38,8 +38,8 @@ fn another_name_for_the_same_text_is_no_mojibake() {
     let html = sandbox.read("report.html");
     let numbers =
         |cells: [u8; 4]| cells.map(|it| format!("<td class=\"number\">{it}</td>")).concat();
-    assert!(section(&html, "modes").contains(&format!("Simplified</td>{}", numbers([4, 2, 2, 0]))));
-    assert!(section(&html, "modes").contains(&format!("Greek</td>{}", numbers([6, 4, 0, 0]))));
+    assert!(section(&html, "modes").contains(&format!("CentralIso</td>{}", numbers([7, 4, 0, 2]))));
+    assert!(section(&html, "modes").contains(&format!("Greek</td>{}", numbers([4, 2, 0, 0]))));
     assert!(!section(&html, "sites").contains("invented-limani.gr"));
 }
 
