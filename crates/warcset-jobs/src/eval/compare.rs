@@ -3,8 +3,8 @@
 use super::{
     change::{Change, Changes, Example, Part, Transition},
     design::{Design, SUMMARY},
-    scores::row::RESULTS,
     statistics::Pairs,
+    totals::row::RESULTS,
 };
 use serde_json::{Value, json};
 use std::{

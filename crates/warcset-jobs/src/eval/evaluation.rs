@@ -1,6 +1,6 @@
 //! What an evaluation finds.
 
-use super::{design::Design, scores::score::Detector};
+use super::{design::Design, score::Detector};
 use crate::inputs::Outcome;
 use serde::{Serialize, Serializer};
 

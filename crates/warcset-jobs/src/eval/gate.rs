@@ -2,7 +2,7 @@
 
 use super::{
     design::SUMMARY,
-    scores::score::{Detector, Group, Score},
+    score::{Detector, Group, Score},
 };
 use serde::Deserialize;
 use std::{collections::BTreeMap, fs, path::Path};

@@ -10,8 +10,9 @@ mod gate;
 mod name;
 mod request;
 mod run;
-mod scores;
+mod score;
 mod statistics;
+mod totals;
 mod trials;
 mod truth;
 
@@ -25,6 +26,6 @@ pub use detectors::{
 pub use evaluation::Evaluation;
 pub use gate::{Baseline, Gate};
 pub use request::{Eval, Truth};
-pub use scores::score::{Comparison, Confusion, Detector, Failure, Group, Score};
+pub use score::{Comparison, Confusion, Detector, Failure, Group, Score};
 pub use statistics::Paired;
 pub use truth::labels::LabelTable;

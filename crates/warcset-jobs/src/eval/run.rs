@@ -5,7 +5,7 @@ use super::{
     evaluation::Evaluation,
     gate::Gate,
     request::{Eval, Truth},
-    scores::{
+    totals::{
         results::{Results, Totals},
         row::RESULTS,
     },

@@ -1,6 +1,6 @@
 //! How a detector did.
 
-use crate::eval::{
+use super::{
     condition::Condition,
     detectors::outside::{Fault, Hint},
     statistics::Paired,

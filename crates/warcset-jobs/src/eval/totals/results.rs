@@ -1,13 +1,12 @@
 //! Collects trials into the scores and the table of results.
 
-use super::{
-    notes::Matches,
-    row::ResultRow,
-    score::{Detector, Failure},
-    tally::Tally,
-};
+use super::{notes::Matches, row::ResultRow, tally::Tally};
 use crate::eval::{
-    detectors::outside::Hint, request::Eval, trials::judge::Judged, truth::labels::LabelTable,
+    detectors::outside::Hint,
+    request::Eval,
+    score::{Detector, Failure},
+    trials::judge::Judged,
+    truth::labels::LabelTable,
 };
 use std::{collections::HashMap, io, sync::Arc};
 use twox_hash::XxHash3_64;

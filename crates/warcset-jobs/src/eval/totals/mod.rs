@@ -3,5 +3,4 @@
 mod notes;
 pub(super) mod results;
 pub(super) mod row;
-pub(super) mod score;
 mod tally;

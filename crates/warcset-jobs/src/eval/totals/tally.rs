@@ -1,12 +1,12 @@
 //! Adds one detector's answers up.
 
-use super::score::{Comparison, Confusion, Detector, Failure, Group, Score};
 use crate::eval::{
     condition::Condition,
     detectors::{
         answer::Answer,
         outside::{Fault, Hint},
     },
+    score::{Comparison, Confusion, Detector, Failure, Group, Score},
     statistics::{Pairs, site_interval, wilson},
     trials::trial::Trial,
 };
