@@ -67,5 +67,5 @@ def _read(returned: object) -> Reply:
     if isinstance(returned, Mapping):
         name, confidence = returned["encoding"], returned.get("confidence")
     if not isinstance(name, str | None):
-        raise TypeError(f"it gave a {type(name).__name__}, not a name, None or a dict")
+        raise TypeError(f"it gave {type(name).__name__}, not a name, None or a dict")
     return Reply(name or "", None if confidence is None else float(confidence))

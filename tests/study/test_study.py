@@ -6,6 +6,7 @@ import hashlib
 import json
 import os
 import re
+import shlex
 import shutil
 import subprocess
 import sys
@@ -86,10 +87,9 @@ def test_pyarrow_reads_the_texts(tmp_path):
 
 
 def test_chardet_is_scored_as_python_would_score_it(tmp_path):
-    script = [sys.executable, ROOT / "scripts/predict_chardet.py", SAMPLE]
-    (tmp_path / "chardet.tsv").write_bytes(subprocess.check_output(script))
-    predictions = f"--predictions=chardet={tmp_path / 'chardet.tsv'}"
-    warcset("eval", SAMPLE, "--labels", LABELS, predictions, "-o", tmp_path)
+    script = "import chardet, sys; print(chardet.detect(sys.stdin.buffer.read())['encoding'])"
+    command = shlex.join([sys.executable, "-c", script])
+    warcset("eval", SAMPLE, "--labels", LABELS, f"--detector=chardet={command}", "-o", tmp_path)
     rows = pyarrow.parquet.read_table(tmp_path / "results.parquet").to_pylist()
     scored = {row["url"]: row["is_right"] for row in rows if row["detector"] == "chardet"}
     for header, body, encoding in labelled():

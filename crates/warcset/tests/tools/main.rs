@@ -10,6 +10,7 @@ mod export_folder;
 mod labels;
 mod overwriting;
 mod report;
+mod study;
 #[path = "../support/mod.rs"]
 mod support;
 

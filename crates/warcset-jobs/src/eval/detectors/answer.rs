@@ -6,7 +6,7 @@ use std::time::Duration;
 use warcset_charset::Charset;
 
 /// Words with which detectors decline.
-const REFUSALS: [&str; 4] = ["", "none", "null", "unknown"];
+const REFUSALS: [&str; 5] = ["", "none", "null", "undefined", "unknown"];
 const LONGEST_CAUSE: usize = 200;
 
 #[derive(Clone, Debug, Default)]
