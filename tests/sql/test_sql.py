@@ -253,3 +253,12 @@ def test_common_crawl(sample, tmp_path):
     sample.execute("SET VARIABLE cc_index = ?", [str(tmp_path / "*.parquet")])
     expected = [("KOI8-U", "KOI8-R", 1, "http://invented-biblioteka.ru/")]
     assert query(sample, "common_crawl") == expected
+
+
+def test_a_tld_mode_that_helps(tmp_path):
+    (tmp_path / "a.warc").write_bytes(
+        record("resource", "http://a.cn/", 2001, "书".encode("gbk"))
+    )
+    assert query(scan(tmp_path / "out", tmp_path / "a.warc"), "tld_modes") == [
+        ("Simplified", 1, 1, 1, 0)
+    ]
