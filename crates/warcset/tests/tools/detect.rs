@@ -16,16 +16,16 @@ fn each_file_has_a_row_in_the_order_given() {
     let rows = sandbox.run("detect b c.gif a.txt --json").exits(0).json();
     let column = |name: &str| Vec::from_iter((0..3).map(|at| rows[at][name].as_str()));
     assert_eq!(column("file"), [Some("b"), Some("c.gif"), Some("a.txt")]);
-    assert_eq!(column("charset"), [Some("IBM866"), None, Some("KOI8-U")]);
+    assert_eq!(column("charset"), [Some("IBM866"), None, Some("KOI8-R")]);
     assert!(rows[0]["confidence"].as_f64().unwrap() > 0.9);
-    sandbox.run("detect a.txt c.gif").exits(0).prints("a.txt  KOI8-U").prints("(binary)");
+    sandbox.run("detect a.txt c.gif").exits(0).prints("a.txt  KOI8-R").prints("(binary)");
 }
 
 #[test]
 fn a_bad_name_does_not_stop_the_others() {
     let sandbox = files();
     sandbox.write("a.warc", warc(&[Record::response("http://a.ru/", "text/plain", "a")]));
-    (sandbox.run("detect missing . a.warc a.txt").exits(2).prints("KOI8-U"))
+    (sandbox.run("detect missing . a.warc a.txt").exits(2).prints("KOI8-R"))
         .warns("missing: no such file")
         .warns("a folder")
         .warns("warcset scan");

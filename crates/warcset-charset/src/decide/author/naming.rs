@@ -128,9 +128,10 @@ fn commonest(text: &SameText, bytes: &Bytes, priors: &Priors) -> Charset {
     if matches!(charset, Charset::KOI8_R | Charset::KOI8_U)
         && bytes.agree(Charset::KOI8_R, Charset::KOI8_U)
     {
-        // Where the TLD says nothing, KOI8-U is the safe name, as it reads both languages.
-        let is_ukrainian = matches!(priors.evidence.tld.as_deref(), Some("ua" | "xn--j1amh"));
-        return if is_ukrainian || priors.evidence.tld_mode == "Generic" {
+        // Where the TLD says nothing, KOI8-U is the safe name for a site, as it reads both languages.
+        let is_open =
+            |tld| matches!(tld, "ua" | "xn--j1amh") || priors.evidence.tld_mode == "Generic";
+        return if priors.evidence.tld.as_deref().is_some_and(is_open) {
             Charset::KOI8_U
         } else {
             Charset::KOI8_R
