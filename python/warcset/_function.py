@@ -68,4 +68,6 @@ def _read(returned: object) -> Reply:
         name, confidence = returned["encoding"], returned.get("confidence")
     if not isinstance(name, str | None):
         raise TypeError(f"it gave {type(name).__name__}, not a name, None or a dict")
-    return Reply(name or "", None if confidence is None else float(confidence))
+    # Our own chardet.detect names warcset's codecs so.
+    encoding = (name or "").removeprefix("warcset-")
+    return Reply(encoding, None if confidence is None else float(confidence))
