@@ -84,12 +84,14 @@ impl Columns {
         }
         let findings = Finding::ALL.iter().map(|finding| (finding.name(), finding.description()));
         codes(&mut out, "Flags: findings", "Meaning, and what an author should do", findings)?;
-        let oddities = Oddity::ALL.iter().map(|oddity| (oddity.name(), oddity.description()));
+        let oddities = Oddity::ALL
+            .iter()
+            .map(|oddity| (oddity.name(), oddity.description().trim().replace('\n', " ")));
         codes(
             &mut out,
             "Flags: tolerated oddities",
             "Meaning",
-            oddities.chain(SCOPE_FLAGS.iter().copied()),
+            oddities.chain(SCOPE_FLAGS.iter().map(|&(name, meaning)| (name, meaning.into()))),
         )?;
         codes(&mut out, "Kinds of problem", "Meaning", problem_kinds())?;
         Ok(Exit::Success)

@@ -171,7 +171,13 @@ fn an_index_points_to_fixes_and_back_when_they_go() {
     sandbox.run("merge out -o merged --overrides rules.csv").exits(0);
     patch("--index new.cdx --index-output newer.cdx").exits(0).prints("Wrote 3 records");
     let newer = sandbox.read("newer.cdx");
-    let kept = |index: &str| index.lines().find(|line| line.contains("kept")).map(String::from);
+    // Its record has no digest to give back, so the line keeps that of the payload.
+    let kept = |index: &str| {
+        let mut fields =
+            Vec::from_iter(index.lines().find(|line| line.contains("kept"))?.split(' '));
+        fields.remove(5);
+        Some(fields.join(" "))
+    };
     assert_eq!((kept(&newer), newer.lines().count()), (kept(&old), old.lines().count()));
     assert_eq!(newer.matches("f.warc.gz").count(), 2);
     let exported = sandbox.run("export crawl -o -").exits(0).stdout;
