@@ -256,9 +256,7 @@ def test_common_crawl(sample, tmp_path):
 
 
 def test_a_tld_mode_that_helps(tmp_path):
-    (tmp_path / "a.warc").write_bytes(
-        record("resource", "http://a.cn/", 2001, "书".encode("gbk"))
-    )
+    (tmp_path / "a.warc").write_bytes(record("resource", "http://a.cn/", 2001, "书".encode("gbk")))
     assert query(scan(tmp_path / "out", tmp_path / "a.warc"), "tld_modes") == [
         ("Simplified", 1, 1, 1, 0)
     ]
