@@ -131,7 +131,7 @@ def test_a_browser_draws_the_report(tmp_path):
     page = browse(tmp_path / "report.html", tmp_path)
     assert len(page["charts"]) == 6 and min(page["charts"]) > 400 and page["bars"] > 20
     assert (page["clipped"], page["overflows"], page["loaded"]) == (0, False, 0)
-    assert "invented-turisti.bg" in page["text"]
+    assert "invented-muehle.at" in page["text"]
 
 
 def test_archived_text_stays_text_in_the_report(tmp_path):
