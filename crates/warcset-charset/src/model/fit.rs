@@ -19,6 +19,17 @@ pub(crate) struct Fit {
 
 impl Fit {
     pub fn of<'a>(words: impl Iterator<Item = &'a str>) -> Option<Self> {
+        Self::within(words, None)
+    }
+
+    /// The same if it is plausible. Noise is given up on early.
+    pub fn if_plausible(text: &str) -> Option<Self> {
+        let words = words(text).filter(|word| !word.is_ascii());
+        Self::within(words, Some(Weight::Plausible.cost())).filter(Self::is_plausible)
+    }
+
+    /// No language is followed far past `each` for a letter.
+    fn within<'a>(words: impl Iterator<Item = &'a str>, each: Option<Cost>) -> Option<Self> {
         let (mut sample, mut letters) = (Vec::new(), 0);
         for text in words {
             let text = &text[..text.floor_char_boundary(SAMPLE)];
@@ -31,7 +42,9 @@ impl Fit {
             }
         }
         let extra: Cost = sample.iter().map(|(word, _)| word.extra).sum();
-        let (mut best, mut least) = (None, UNLIMITED);
+        let rarest = || LANGUAGES.iter().map(|language| language.prior).max().unwrap_or(0);
+        let bound = each.map(|each| each * letters as Cost - extra + rarest() + NAT);
+        let (mut best, mut least) = (None, bound.unwrap_or(UNLIMITED));
         for language in LANGUAGES.iter() {
             let total = sample.iter_mut().fold(language.prior, |total, (word, known)| {
                 total + language.cost_of(&word.letters, least - total, known)

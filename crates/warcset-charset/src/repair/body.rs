@@ -14,6 +14,7 @@ use crate::{
 use memchr::memchr_iter;
 
 const RESTORE_LINE_ENDS: &str = "restore-line-ends";
+const NOISE_SAMPLE: usize = 512;
 /// A body is put together from no more sources than this.
 const MOST_ENCODINGS: usize = 4;
 
@@ -33,7 +34,8 @@ pub(super) fn decode(
         && let Some(text) = with_iso_2022_jp(body, charset)
     {
         return Some((text, Steps::sure([SPLIT_MIXED])));
-    } else if evidence.is_utf8 || charset.is_wide() || charset == Charset::CESU_8 {
+    } else if evidence.is_utf8 || charset.is_wide() || charset == Charset::CESU_8 || is_noise(body)
+    {
         return None;
     } else if charset == Charset::UTF_8 && find_cesu8_pair(body).is_some() {
         return Some((Charset::CESU_8.decode(body)?.text.into(), Steps::sure(["decode:CESU-8"])));
@@ -42,6 +44,13 @@ pub(super) fn decode(
         || ((has_errors() || mojibake::has_utf8_stretch(body, charset))
             && !fonts::is_glyph_codes(body, evidence.kind));
     is_mixed.then(|| by_stretches(body, evidence, charset))?
+}
+
+/// Whether bytes start with as many controls as random ones have. Some Vietnamese encodings keep a
+/// few capitals there.
+pub(super) fn is_noise(bytes: &[u8]) -> bool {
+    let start = &bytes[..bytes.len().min(NOISE_SAMPLE)];
+    start.iter().filter(|byte| matches!(byte, 1..=6 | 0x10..=0x19)).count() * 32 > NOISE_SAMPLE
 }
 
 fn with_utf16(body: &[u8], charset: Charset) -> Option<(String, Steps)> {

@@ -154,14 +154,14 @@ pub(crate) fn diagnose(
     // A cut last character is no error.
     let has_errors = || non_ascii.trim_end_matches('\u{FFFD}').contains('\u{FFFD}');
     let is_suspect = || {
-        is_thorough
-            || mojibake::is_suspect(whole, non_ascii, kind)
-            || fonts::is_suspect(non_ascii, evidence.font.as_ref(), kind)
-            || fonts::may_be_unnamed(body, whole, charset, kind)
+        !body::is_noise(whole)
+            && (mojibake::is_suspect(whole, non_ascii, kind)
+                || fonts::is_suspect(non_ascii, evidence.font.as_ref(), kind)
+                || fonts::may_be_unnamed(body, whole, charset, kind))
     };
     let source = match Source::decoded_anew(body, evidence, charset, has_errors) {
         Some(source) => source,
-        None if is_suspect() => {
+        None if is_thorough || is_suspect() => {
             let text = simdutf8::basic::from_utf8(whole).unwrap_or_default();
             Source { body: Some(body), charset, ..Source::of_text(text.into(), kind) }
         }

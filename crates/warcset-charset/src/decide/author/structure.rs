@@ -123,9 +123,10 @@ fn wide(body: &[u8], evidence: &Evidence) -> Option<Charset> {
     if count >= 2 && count * 2 * 2 >= start.len() {
         return Some(charset);
     }
-    let fits = halves
-        .into_iter()
-        .filter_map(|(charset, _)| Some((charset, fit(start, charset).filter(Fit::is_plausible)?)));
+    let fits = halves.into_iter().filter_map(|(charset, _)| {
+        let text = charset.decode(start)?.text;
+        Some((charset, Fit::if_plausible(text.trim_end_matches(char::REPLACEMENT_CHARACTER))?))
+    });
     fits.min_by(|a, b| a.1.nats_per_letter.total_cmp(&b.1.nats_per_letter))
         .map(|best| best.0)
         .filter(|_| is_declared || start.len() >= 8)
