@@ -40,6 +40,7 @@ pub use container::{archive::Archive, repack::Package};
 pub use damage::{Damage, DamageKind, Oddity};
 pub use http::{edit::StoredHead, head::HttpHead};
 pub use reading::{
+    mapper::Mapper,
     part::{Events, Part},
     sequence::Event,
 };

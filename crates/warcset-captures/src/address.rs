@@ -1,25 +1,68 @@
 //! The parts of a capture's URL.
 
 use psl::Type;
+use std::{borrow::Cow, ops::Range};
 use twox_hash::XxHash3_64;
 use url::{Host, Position, Url};
 
 /// A URL as a browser reads it.
-pub struct Address(pub Url);
+#[derive(Debug, PartialEq)]
+pub struct Address<'a> {
+    /// As the URL Standard writes it, less its fragment.
+    text: Cow<'a, str>,
+    host: Range<usize>,
+    is_domain: bool,
+    origin_length: usize,
+}
 
-impl Address {
+impl From<Url> for Address<'_> {
+    fn from(url: Url) -> Self {
+        let [start, end, origin_length, length] =
+            [Position::BeforeHost, Position::AfterHost, Position::AfterPort, Position::AfterQuery]
+                .map(|position| url[..position].len());
+        let (is_domain, mut text) =
+            (matches!(url.host(), Some(Host::Domain(_))), String::from(url));
+        text.truncate(length);
+        Self { text: text.into(), host: start..end, is_domain, origin_length }
+    }
+}
+
+impl<'a> Address<'a> {
     /// `None` if it is no URL.
-    pub fn parse(url: &str) -> Option<Self> {
-        Url::parse(url).ok().map(Self)
+    pub fn parse(url: &'a str) -> Option<Self> {
+        Self::if_normal(url).or_else(|| Url::parse(url).ok().map(Self::from))
+    }
+
+    /// Crawlers write most URLs as the standard would, and those need no copy.
+    fn if_normal(url: &'a str) -> Option<Self> {
+        let rest = url.strip_prefix("https://").or(url.strip_prefix("http://"))?;
+        let is_in_name = |byte: u8| matches!(byte, b'a'..=b'z' | b'0'..=b'9' | b'-' | b'.');
+        let (host, path) = rest.split_at(rest.bytes().position(|byte| !is_in_name(byte))?);
+        // Punycode must be checked, and a number at the end makes an IP address.
+        let is_name = host.rsplit('.').next()?.starts_with(|c: char| c.is_ascii_lowercase())
+            && !host.as_bytes().windows(2).any(|pair| pair == b"--");
+        let is_kept = |byte| matches!(byte, b'!' | b'$'..=b'&' | b'('..=b';' | b'=' | b'?'..=b'Z' | b'_' | b'a'..=b'z' | b'~');
+        let may_be_dots =
+            |at: usize| matches!(path.as_bytes()[at..], [b'/', b'.', ..] | [b'/', b'%', b'2', ..]);
+        let is_path = path.starts_with('/')
+            && path.bytes().enumerate().all(|(at, byte)| is_kept(byte) && !may_be_dots(at));
+        let host = url.len() - rest.len()..url.len() - path.len();
+        let origin_length = host.end;
+        (is_name && is_path).then(|| Self {
+            text: url.into(),
+            host,
+            is_domain: true,
+            origin_length,
+        })
     }
 
     /// Without a last dot.
     pub fn host(&self) -> Option<&str> {
-        self.0.host_str().map(|host| host.trim_end_matches('.')).filter(|host| !host.is_empty())
+        Some(self.text[self.host.clone()].trim_end_matches('.')).filter(|host| !host.is_empty())
     }
 
     fn domain(&self) -> Option<&str> {
-        self.host().filter(|_| matches!(self.0.host(), Some(Host::Domain(_))))
+        self.host().filter(|_| self.is_domain)
     }
 
     pub(crate) fn tld(&self) -> Option<&str> {
@@ -42,15 +85,39 @@ impl Address {
 
     /// Stands for the resource, so the fragment is left out.
     pub fn key(&self) -> u64 {
-        XxHash3_64::oneshot(self.0[..Position::AfterQuery].as_bytes())
+        XxHash3_64::oneshot(self.text.as_bytes())
     }
 
     pub(crate) fn origin_key(&self) -> u64 {
-        XxHash3_64::oneshot(self.0[..Position::AfterPort].as_bytes())
+        XxHash3_64::oneshot(self.text[..self.origin_length].as_bytes())
     }
 
     /// Pages of one site are evidence for each other.
     pub fn site(&self) -> Option<&str> {
         self.registered_domain().or(self.host())
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use proptest::{prelude::*, test_runner::RngSeed};
+
+    #[test]
+    fn a_usual_url_is_not_copied() {
+        let address = Address::parse("https://www.a-1.co.uk/b%C3%A9/c.html?d=1&e=/f").unwrap();
+        assert!(matches!(address.text, Cow::Borrowed(_)));
+        assert_eq!((address.tld(), address.site()), (Some("uk"), Some("a-1.co.uk")));
+    }
+
+    proptest! {
+        #![proptest_config(ProptestConfig { cases: 4096, rng_seed: RngSeed::Fixed(1), ..Default::default() })]
+
+        #[test]
+        fn any_url_is_read_as_the_url_crate_reads_it(
+            url in "https?://(a|z1|0x1|7|-|xn--a|\\.){1,4}(A|:80|@a|){1}(/|/\\.|/%2[eE]|[a-z?]|[ -~]|é){0,5}",
+        ) {
+            prop_assert_eq!(Address::parse(&url), Url::parse(&url).ok().map(Address::from));
+        }
     }
 }

@@ -11,7 +11,7 @@
 use crate::Result;
 use twox_hash::XxHash3_64;
 use warcset_archive::Oddity;
-use warcset_tables::RecordRow;
+use warcset_tables::{RecordRow, RecordView};
 
 /// The columns of `records` that identity turns on.
 pub const COLUMNS: &[&str] = &[
@@ -45,7 +45,7 @@ struct Held {
 }
 
 impl Held {
-    fn of(row: &RecordRow) -> Self {
+    fn of(row: &RecordView) -> Self {
         let has = |oddity: Oddity| row.flags.iter().any(|flag| flag == oddity.name());
         let is_all_read = !has(Oddity::PayloadOverLimit);
         let hash = |text: &str| chain(0, Some(text)) as u32;
@@ -80,13 +80,37 @@ pub struct Digest {
     sum: u64,
 }
 
+/// What one capture adds to a [`Digest`], wherever it stands.
+#[derive(Clone, Copy)]
+pub struct Term {
+    key: u64,
+    hash: u64,
+}
+
+impl Term {
+    /// Its `warc_record_index` need not be known.
+    pub fn of(row: &RecordView) -> Self {
+        let Held { key, is_damaged, payload: [a, b, c], text, .. } = Held::of(row);
+        let facts = [a, b, c, text.unwrap_or_default().1, is_damaged.into()].map(u32::to_le_bytes);
+        Self { key, hash: XxHash3_64::oneshot_with_seed(key, facts.as_flattened()) }
+    }
+}
+
 impl Digest {
     /// Counts one capture in.
     pub fn add(&mut self, row: &RecordRow) {
-        let Held { key, index, is_damaged, payload: [a, b, c], text } = Held::of(row);
-        self.first = Some(self.first.map_or((index, key), |first| first.min((index, key))));
-        let facts = [a, b, c, text.unwrap_or_default().1, is_damaged.into()].map(u32::to_le_bytes);
-        self.sum = self.sum.wrapping_add(XxHash3_64::oneshot_with_seed(key, facts.as_flattened()));
+        self.add_term(row.warc_record_index, Term::of(row));
+    }
+
+    /// The same, for the capture at `index`.
+    pub fn add_term(&mut self, index: i64, Term { key, hash }: Term) {
+        self.merge(Self { first: Some((index, key)), sum: hash });
+    }
+
+    /// Counts in all that another has counted.
+    pub fn merge(&mut self, other: Self) {
+        self.first = self.first.into_iter().chain(other.first).min();
+        self.sum = self.sum.wrapping_add(other.sum);
     }
 
     /// The digest of all these rows.

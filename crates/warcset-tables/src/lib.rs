@@ -18,16 +18,13 @@ pub use schema::batch::{record_batch, schema};
 pub use schema::cell::{Candidate, Cell, Text, Timestamp};
 pub use schema::row::{Column, Row};
 pub use stats::Stats;
-pub use tables::{InputRow, ProblemRow, RecordRow, StatsRow, TextRow};
+pub use tables::{InputRow, ProblemRow, RecordRow, RecordView, StatsRow, TextRow};
+pub use write::columns::{Batch, Columns};
 pub use write::layout::Layout;
 pub use write::writer::Writer;
 
 #[doc(hidden)]
-pub use {
-    arrow_array::ArrayRef,
-    schema::buffer::{Buffer, Buffers},
-    schema::cell::fill,
-};
+pub use {arrow_array::ArrayRef, schema::buffer::Buffer, schema::cell::fill};
 
 /// In `inputs` and in every file's footer. Columns are only ever added, so any version's tables
 /// can be read by any later one.

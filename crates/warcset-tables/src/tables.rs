@@ -2,12 +2,15 @@
 
 use crate::{Candidate, Text, Timestamp, table};
 use serde::{Deserialize, Serialize};
-use std::sync::Arc;
+use std::{borrow::Cow, sync::Arc};
+
+/// A row of `records` that owns its strings.
+pub type RecordRow = RecordView<'static>;
 
 table! {
     /// One capture: a response, resource, revisit or conversion record, or an ARC document.
     #[derive(Serialize, Deserialize)]
-    pub struct RecordRow as "records" {
+    pub struct RecordView<'a> as "records" {
         /// The input's name. Inside a WACZ: `a.wacz#archive/data.warc.gz`.
         warc_filename: Arc<str>,
         /// The position among all records of that file, from 0. With the filename, the key.
@@ -20,33 +23,33 @@ table! {
         /// `response`, `resource`, `revisit` or `conversion`. An ARC document is a `response`.
         warc_type: Option<Text>,
         /// The record's id, without `<>`.
-        warc_record_urn: Option<Text>,
+        warc_record_urn: Option<Cow<'a, str>>,
         /// The target URI, with bytes that are not UTF-8 percent-encoded.
-        url: Option<Text>,
+        url: Option<Cow<'a, str>>,
         /// The host, in lower case and punycode.
-        url_host_name: Option<Text>,
+        url_host_name: Option<Cow<'a, str>>,
         /// Its last label. Null for an IP address.
-        url_host_tld: Option<Text>,
+        url_host_tld: Option<Cow<'a, str>>,
         /// Its domain under an ICANN suffix of the Public Suffix List.
-        url_host_registered_domain: Option<Text>,
+        url_host_registered_domain: Option<Cow<'a, str>>,
         /// The record's date. Null if it cannot be read.
         fetch_time: Option<Timestamp>,
         /// That date as written.
-        unreadable_date: Option<Text>,
+        unreadable_date: Option<Cow<'a, str>>,
         /// The id of the record that a revisit or conversion points to.
-        warc_refers_to_urn: Option<Text>,
+        warc_refers_to_urn: Option<Cow<'a, str>>,
         /// The URL of that record.
-        warc_refers_to_url: Option<Text>,
+        warc_refers_to_url: Option<Cow<'a, str>>,
         /// The HTTP status.
         fetch_status: Option<i16>,
         /// The declared type, in lower case and without parameters.
-        content_mime_type: Option<Text>,
+        content_mime_type: Option<Cow<'a, str>>,
         /// The type as sniffed.
-        content_mime_detected: Option<Text>,
+        content_mime_detected: Option<Cow<'a, str>>,
         /// The recorded payload digest, without `sha1:`. An ARC document's is computed.
-        content_digest: Option<Text>,
+        content_digest: Option<Cow<'a, str>>,
         /// The recorded reason for truncation.
-        content_truncated: Option<Text>,
+        content_truncated: Option<Cow<'a, str>>,
         /// `html`, `xml`, `css`, `js`, `json`, `text`, `binary`, or `none` for a record without a
         /// payload.
         content_kind: Option<Text>,
@@ -59,28 +62,28 @@ table! {
         /// The encoding whose byte order mark the text starts with.
         bom_charset: Option<Text>,
         /// The charset of Content-Type, as written.
-        http_charset_label: Option<Text>,
+        http_charset_label: Option<Cow<'a, str>>,
         /// The encoding that a browser reads that label as.
         http_charset: Option<Text>,
         /// The label of the meta, XML declaration or `@charset`, as written.
-        document_charset_label: Option<Text>,
+        document_charset_label: Option<Cow<'a, str>>,
         /// The encoding that a browser reads that label as.
         document_charset: Option<Text>,
         /// Where that declaration starts in the payload.
         document_charset_offset: Option<i64>,
         /// The page or sheet that lends a sheet, script or frame its encoding.
-        referrer_url: Option<Text>,
+        referrer_url: Option<Cow<'a, str>>,
         /// The encoding that it lends.
         referrer_charset: Option<Text>,
         /// A font that the page names and that implies an encoding.
-        font_face: Option<Text>,
+        font_face: Option<Cow<'a, str>>,
         /// That encoding, decodable or not.
         font_encoding: Option<Text>,
         /// Accept-Charset, from the capture's request record.
         accept_charset: Option<Text>,
         /// The crawler's own guess: `charset-detected` in the capture's metadata record, or
         /// `X-Archive-Guessed-Charset`.
-        crawler_charset: Option<Text>,
+        crawler_charset: Option<Cow<'a, str>>,
         /// chardetng's mode for the TLD: `Cyrillic`, `Generic` and so on.
         tld_mode: Option<Text>,
         /// chardetng's guess with the TLD, with UTF-8 and ISO-2022-JP allowed. Set for all text but
@@ -103,7 +106,7 @@ table! {
         /// The encodings that give distinct texts, best first, where there was doubt.
         candidates: Option<Vec<Candidate>>,
         /// BCP 47: the model's answer where it ran, else what the page declares.
-        language: Option<Text>,
+        language: Option<Cow<'a, str>>,
         /// On the declaration in force (BOM, else header, else document): `absent`,
         /// `unknown_label`, `untestable` (plain ASCII, or a doubtful text that the label may still
         /// be true of), `consistent` or `contradicted`.

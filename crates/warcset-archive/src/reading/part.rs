@@ -1,19 +1,18 @@
 //! One run of records, and the three ways to read it.
 
 use super::{
+    in_order::InOrder,
+    mapper::{Each, Mapper},
     read_ahead::{ReadAhead, Worker},
-    sequence::{Event, Mapped, Sequencer},
+    sequence::{Event, Sequencer},
 };
 use crate::{
     bytes::checksum::Checksummed,
     damage::{Damage, DamageKind},
-    framing::{framer::Framer, layout::Layout},
+    framing::layout::Layout,
     record::Record,
 };
 use std::{io, iter::FusedIterator, ops::ControlFlow, sync::Arc};
-
-/// How much one thread reads between two reports of progress: a few milliseconds' work.
-const PROGRESS_STEP: u64 = 1 << 20;
 
 /// One run of records, with offsets and indexes of its own. Cloning it is cheap.
 #[derive(Clone)]
@@ -57,10 +56,16 @@ impl Part {
         &self,
         map: impl Fn(&Record) -> T + Send + Sync + 'static,
     ) -> Events<T> {
-        let map = Arc::new(map);
-        let map = move |record: &Record| map(record);
-        let spawn = |worker: Worker<T, _>| rayon::spawn(|| worker.run());
-        Events(Some(Box::new(self.reader(0, map, rayon::current_num_threads(), spawn))))
+        self.events_by(Each(map))
+    }
+
+    /// The same, by a mapper that may gather more than a value for each record.
+    pub fn events_by<M>(&self, mapper: M) -> Events<M::Value>
+    where
+        M: Mapper<Value: Send> + Send + Sync + 'static,
+    {
+        let spawn = |worker: Worker<_, _>| rayon::spawn(|| worker.run());
+        Events(Some(Box::new(self.reader(0, mapper, rayon::current_num_threads(), spawn))))
     }
 
     /// Reads every record, on the current rayon pool.
@@ -74,7 +79,7 @@ impl Part {
     ) -> io::Result<()> {
         rayon::in_place_scope(|scope| {
             let spawn = |worker: Worker<T, _>| scope.spawn(|_| worker.run());
-            drain(self.reader(0, &map, rayon::current_num_threads(), spawn), sink)
+            drain(self.reader(0, Each(&map), rayon::current_num_threads(), spawn), sink)
         })
     }
 
@@ -85,25 +90,25 @@ impl Part {
         map: impl Fn(&Record) -> T,
         sink: impl FnMut(Event<T>) -> ControlFlow<()>,
     ) -> io::Result<()> {
-        drain(self.reader(offset, &map, 1, |_| ()), sink)
+        drain(self.reader(offset, Each(&map), 1, |_| ()), sink)
     }
 
     /// With several threads, `offset` is 0.
-    fn reader<T, M: Fn(&Record) -> T + Clone, S: Fn(Worker<T, M>)>(
+    fn reader<T, M: Mapper<Value = T>, S: Fn(Worker<T, M>)>(
         &self,
         offset: u64,
         map: M,
         threads: usize,
         spawn: S,
     ) -> Reader<T, M, S> {
-        let mut layout = self.layout.clone();
+        let (mut layout, map) = (self.layout.clone(), Arc::new(map));
         let checksum = self.crc.filter(|_| offset == 0).map(|crc| {
             let source = Arc::new(Checksummed::new(layout.source.clone()));
             layout.source = source.clone();
             (source, crc)
         });
         let items = match threads {
-            1 => Items::InOrder(Box::new(Framer::new(&layout, offset.min(self.size()))), offset),
+            1 => Items::InOrder(InOrder::new(&layout, offset, &*map)),
             _ => Items::Ahead(ReadAhead::new(layout, map.clone(), threads)),
         };
         Reader { items: Some(items), sequencer: Sequencer::default(), checksum, map, spawn }
@@ -141,8 +146,7 @@ fn drain<T>(
 }
 
 enum Items<T, M> {
-    /// With the offset that was last reported as progress.
-    InOrder(Box<Framer>, u64),
+    InOrder(InOrder<T>),
     Ahead(ReadAhead<T, M>),
 }
 
@@ -151,24 +155,18 @@ struct Reader<T, M, S> {
     items: Option<Items<T, M>>,
     sequencer: Sequencer,
     checksum: Option<(Arc<Checksummed>, u32)>,
-    map: M,
+    map: Arc<M>,
     spawn: S,
 }
 
-impl<T, M: Fn(&Record) -> T, S: Fn(Worker<T, M>)> Reader<T, M, S> {
+impl<T, M: Mapper<Value = T>, S: Fn(Worker<T, M>)> Reader<T, M, S> {
     fn next_event(&mut self) -> io::Result<Option<Event<T>>> {
         loop {
-            if let Some(event) = self.sequencer.pop(&self.map) {
+            if let Some(event) = self.sequencer.pop(|record| self.map.map(record, None)) {
                 return Ok(Some(event));
             }
             let item = match &mut self.items {
-                Some(Items::InOrder(framer, reported)) => {
-                    if framer.offset() > reported.saturating_add(PROGRESS_STEP) {
-                        *reported = framer.offset();
-                        return Ok(Some(Event::Progress(*reported)));
-                    }
-                    framer.next()?.map(|item| Mapped::new(item, &self.map))
-                }
+                Some(Items::InOrder(reader)) => reader.next(&*self.map)?,
                 Some(Items::Ahead(reader)) => reader.next(&self.spawn)?,
                 None => return Ok(self.wrong_crc()?.map(Event::Damage)),
             };
@@ -177,7 +175,7 @@ impl<T, M: Fn(&Record) -> T, S: Fn(Worker<T, M>)> Reader<T, M, S> {
                 self.sequencer.finish();
                 continue;
             };
-            if let Some(event) = self.sequencer.push(item, &self.map) {
+            if let Some(event) = self.sequencer.push(item, |record| self.map.map(record, None)) {
                 return Ok(Some(event));
             }
         }
@@ -191,7 +189,7 @@ impl<T, M: Fn(&Record) -> T, S: Fn(Worker<T, M>)> Reader<T, M, S> {
     }
 }
 
-impl<T, M: Fn(&Record) -> T, S: Fn(Worker<T, M>)> Iterator for Reader<T, M, S> {
+impl<T, M: Mapper<Value = T>, S: Fn(Worker<T, M>)> Iterator for Reader<T, M, S> {
     type Item = io::Result<Event<T>>;
 
     fn next(&mut self) -> Option<Self::Item> {

@@ -1,15 +1,15 @@
 //! The pieces of work that threads share: a range of the file, or a batch of records.
 
-use super::sequence::Mapped;
-use crate::{
-    framing::{
-        framer::{Framer, Item},
-        layout::Layout,
-        members::Members,
-        search::Search,
-        stream::Stream,
-    },
-    record::Record,
+use super::{
+    mapper::Mapper,
+    sequence::{Mapped, Mapping},
+};
+use crate::framing::{
+    framer::{Framer, Item},
+    layout::Layout,
+    members::Members,
+    search::Search,
+    stream::Stream,
 };
 use std::{io, ops::Range};
 
@@ -63,7 +63,7 @@ impl<T> Guess<T> {
     pub fn read(
         layout: &Layout,
         range: Range<u64>,
-        map: &impl Fn(&Record) -> T,
+        map: &impl Mapper<Value = T>,
         is_wanted: impl Fn() -> bool,
     ) -> Option<Self> {
         // After an error the range is read again in order, and the error counts then.
@@ -75,12 +75,12 @@ impl<T> Guess<T> {
     pub fn read_from(
         layout: &Layout,
         Range { start, end: until }: Range<u64>,
-        map: &impl Fn(&Record) -> T,
+        map: &impl Mapper<Value = T>,
         is_wanted: impl Fn() -> bool,
     ) -> Self {
         let framer = Box::new(Framer::new(layout, start));
-        let is_full = |weight| weight >= 2 * RANGE_WEIGHT || !is_wanted();
-        let (run, end, cost) = frame(framer, until, is_full, |item| Mapped::new(item, map));
+        let is_full = |_: &Framer, weight| weight >= 2 * RANGE_WEIGHT || !is_wanted();
+        let (run, end, cost) = map_run(framer, until, is_full, map);
         Self { start, run, end, cost }
     }
 
@@ -95,15 +95,28 @@ impl<T> Guess<T> {
 /// Copies the next few items, so that the framer can go on while they are mapped.
 pub(crate) fn copy_batch(framer: Box<Framer>, until: u64) -> (Run<Item<'static>>, Position) {
     let (run, end, _) =
-        frame(framer, until, |weight| weight >= BATCH_WEIGHT, |item| item.into_static());
+        frame(framer, until, |_, weight| weight >= BATCH_WEIGHT, |item| item.into_static());
     (run, end)
+}
+
+/// Reads and maps the items before `until`, or fewer. Also gives what that cost.
+pub(crate) fn map_run<M: Mapper>(
+    framer: Box<Framer>,
+    until: u64,
+    is_full: impl Fn(&Framer, u64) -> bool,
+    mapper: &M,
+) -> (Run<Mapped<M::Value>>, Position, u64) {
+    let mut mapping = Mapping::new(mapper);
+    let (mut run, end, cost) = frame(framer, until, is_full, |item| mapping.map(item));
+    mapping.finish(&mut run.items);
+    (run, end, cost)
 }
 
 fn frame<I>(
     mut framer: Box<Framer>,
     until: u64,
-    is_full: impl Fn(u64) -> bool,
-    keep: impl Fn(Item) -> I,
+    is_full: impl Fn(&Framer, u64) -> bool,
+    mut keep: impl FnMut(Item) -> I,
 ) -> (Run<I>, Position, u64) {
     let (mut items, mut weight, start) = (Vec::new(), 0, framer.position());
     let end = loop {
@@ -119,7 +132,7 @@ fn frame<I>(
             Some(offset) if offset >= until && framer.lookahead() <= DISPOSABLE_LOOKAHEAD => {
                 break Some(Position::At(offset));
             }
-            _ if is_full(weight) => break None,
+            _ if is_full(&framer, weight) => break None,
             _ => {}
         }
     };

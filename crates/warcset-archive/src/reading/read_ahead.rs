@@ -7,11 +7,12 @@
 //! worker ever to start.
 
 use super::{
+    mapper::Mapper,
     ranges::{Guess, Position, RANGE_WEIGHT, Run},
     sequence::Mapped,
     tasks::{Queue, RangeState, Tasks},
 };
-use crate::{framing::layout::Layout, record::Record};
+use crate::framing::layout::Layout;
 use std::{
     io, mem, panic,
     sync::{Arc, Weak, atomic::Ordering},
@@ -29,7 +30,7 @@ const FEWEST_RANGES: u64 = 16;
 /// What a pool thread is given to run. One that starts late keeps no file open meanwhile.
 pub(crate) struct Worker<T, M>(Weak<Tasks<T, M>>);
 
-impl<T, M: Fn(&Record) -> T> Worker<T, M> {
+impl<T, M: Mapper<Value = T>> Worker<T, M> {
     pub fn run(self) {
         if let Some(tasks) = self.0.upgrade() {
             tasks.work();
@@ -58,8 +59,8 @@ impl<T, M> Drop for ReadAhead<T, M> {
     }
 }
 
-impl<T, M: Fn(&Record) -> T> ReadAhead<T, M> {
-    pub fn new(layout: Layout, map: M, threads: usize) -> Self {
+impl<T, M: Mapper<Value = T>> ReadAhead<T, M> {
+    pub fn new(layout: Layout, map: Arc<M>, threads: usize) -> Self {
         // Two ranges for each thread, so that one slow range does not idle the rest.
         let tasks = Arc::new(Tasks::new(layout, map, 2 * threads + 2));
         let mut reader = Self {
@@ -135,7 +136,7 @@ impl<T, M: Fn(&Record) -> T> ReadAhead<T, M> {
         let is_right =
             |guess: &Guess<T>| guess.start == offset && !matches!(guess.end, Position::Failed(_));
         let Guess { mut run, end, .. } = guess.filter(is_right).unwrap_or_else(|| {
-            Guess::read_from(&self.tasks.layout, offset..until, &self.tasks.map, || true)
+            Guess::read_from(&self.tasks.layout, offset..until, &*self.tasks.map, || true)
         });
         if let Position::At(next) = end {
             run.size.offset = next;

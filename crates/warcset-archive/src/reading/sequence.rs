@@ -1,5 +1,6 @@
 //! Hands records over in file order: numbers them, and joins segments.
 
+use super::mapper::Mapper;
 use crate::{
     damage::{Damage, Oddity},
     framing::framer::Item,
@@ -36,13 +37,36 @@ pub(crate) enum Mapped<T> {
 }
 
 impl<T> Mapped<T> {
-    pub fn new(item: Item, map: impl Fn(&Record) -> T) -> Self {
+    pub fn new(item: Item, map: impl FnOnce(&Record) -> T) -> Self {
         match item {
             Item::Record(record) if record.fields.get("WARC-Segment-Number").is_some() => {
                 Self::Segment(Box::new(record.into_static()))
             }
             Item::Record(record) => Self::Value(map(&record)),
             Item::Damage(damage) => Self::Damage(damage),
+        }
+    }
+}
+
+/// Maps the items of one run.
+pub(crate) struct Mapping<'a, M: Mapper> {
+    mapper: &'a M,
+    run: Option<M::Run>,
+}
+
+impl<'a, M: Mapper> Mapping<'a, M> {
+    pub fn new(mapper: &'a M) -> Self {
+        Self { mapper, run: mapper.start() }
+    }
+
+    pub fn map(&mut self, item: Item) -> Mapped<M::Value> {
+        Mapped::new(item, |record| self.mapper.map(record, self.run.as_mut()))
+    }
+
+    pub fn finish(self, items: &mut [Mapped<M::Value>]) {
+        let first = items.iter_mut().find(|item| matches!(item, Mapped::Value(_)));
+        if let (Some(run), Some(Mapped::Value(first))) = (self.run, first) {
+            self.mapper.finish(run, first);
         }
     }
 }

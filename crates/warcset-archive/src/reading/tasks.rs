@@ -1,27 +1,25 @@
 //! The work that lies ahead of a reader, which any thread may take.
 
 use super::{
+    mapper::Mapper,
     ranges::{self, Guess, Position, RANGE_WEIGHT, Run},
-    sequence::Mapped,
+    sequence::{Mapped, Mapping},
 };
-use crate::{
-    framing::{framer::Framer, layout::Layout},
-    record::Record,
-};
+use crate::framing::{framer::Framer, layout::Layout};
 use std::{
     any::Any,
     collections::BTreeMap,
     ops::Range,
     panic::{self, AssertUnwindSafe},
     sync::{
-        Condvar, Mutex, MutexGuard, PoisonError,
+        Arc, Condvar, Mutex, MutexGuard, PoisonError,
         atomic::{AtomicBool, Ordering},
     },
 };
 
 pub(crate) struct Tasks<T, M> {
     pub layout: Layout,
-    pub map: M,
+    pub map: Arc<M>,
     pub is_stopped: AtomicBool,
     queue: Mutex<Queue<T>>,
     changed: Condvar,
@@ -125,8 +123,8 @@ impl<T, M> Tasks<T, M> {
     }
 }
 
-impl<T, M: Fn(&Record) -> T> Tasks<T, M> {
-    pub fn new(layout: Layout, map: M, depth: usize) -> Self {
+impl<T, M: Mapper<Value = T>> Tasks<T, M> {
+    pub fn new(layout: Layout, map: Arc<M>, depth: usize) -> Self {
         let batches =
             Batches { framer: None, runs: BTreeMap::new(), end: None, weight: 0, count: 0 };
         let queue =
@@ -155,7 +153,7 @@ impl<T, M: Fn(&Record) -> T> Tasks<T, M> {
         match task {
             Task::Range(range) => {
                 let guess =
-                    Guess::read(&self.layout, range.clone(), &self.map, || self.is_wanted());
+                    Guess::read(&self.layout, range.clone(), &*self.map, || self.is_wanted());
                 self.update(|queue| {
                     queue.guessed += guess.as_ref().map_or(0, |guess| guess.cost);
                     if let Some((_, state)) = queue.ranges.get_mut(&range.start) {
@@ -173,7 +171,9 @@ impl<T, M: Fn(&Record) -> T> Tasks<T, M> {
                     }
                 });
                 handed_on();
-                let items = items.into_iter().map(|item| Mapped::new(item, &self.map)).collect();
+                let mut mapping = Mapping::new(&*self.map);
+                let mut items = Vec::from_iter(items.into_iter().map(|item| mapping.map(item)));
+                mapping.finish(&mut items);
                 self.update(|queue| {
                     drop(queue.batches.runs.insert(number, Some(Run { items, size })))
                 });

@@ -1,12 +1,33 @@
 //! Named fields, as WARC headers, HTTP heads and `application/warc-fields` blocks hold them.
 
-use std::ops::Range;
+use fearless_simd::{Level, Simd, dispatch, prelude::*, u8x64};
+use std::{cell::Cell, mem::take, ops::Range};
 
 /// Fields in their written order. Names ignore case, and values are trimmed and unfolded.
 #[derive(Clone, Debug, Default)]
 pub struct Fields {
     text: Vec<u8>,
     bounds: Vec<Bounds>,
+    /// A bit for the length of each name, modulo 64. Most fields that are asked for are absent.
+    lengths: u64,
+}
+
+/// Larger buffers than a usual head's are not kept.
+const LARGEST_KEPT: usize = 16 << 10;
+
+thread_local! {
+    /// The buffers of the last fields that the thread dropped, as each record has a new HTTP head.
+    static SPARE: Cell<(Vec<u8>, Vec<Bounds>)> = const { Cell::new((Vec::new(), Vec::new())) };
+}
+
+impl Drop for Fields {
+    fn drop(&mut self) {
+        if self.text.capacity() <= LARGEST_KEPT {
+            self.clear();
+            // A thread that is ending has no use for them.
+            let _ = SPARE.try_with(|it| it.set((take(&mut self.text), take(&mut self.bounds))));
+        }
+    }
 }
 
 /// Where a field is in the text.
@@ -18,9 +39,9 @@ struct Bounds {
 }
 
 impl Fields {
-    /// With room for the fields of a usual header.
     pub(crate) fn new() -> Self {
-        Self { text: Vec::new(), bounds: Vec::with_capacity(16) }
+        let (text, bounds) = SPARE.try_with(Cell::take).unwrap_or_default();
+        Self { text, bounds, lengths: 0 }
     }
 
     /// Reads `name: value` lines with any line ends. Other lines are passed over.
@@ -34,7 +55,7 @@ impl Fields {
     // Inlined, a constant name is compared as a few words and not by a call.
     #[inline(always)]
     pub fn get(&self, name: &str) -> Option<&[u8]> {
-        for field in &self.bounds {
+        for field in self.may_have(name) {
             if self.is_named(field, name) {
                 return Some(&self.text[field.value.clone()]);
             }
@@ -45,8 +66,13 @@ impl Fields {
     /// Every value of the field `name`.
     #[inline]
     pub fn all<'a>(&'a self, name: &str) -> impl Iterator<Item = &'a [u8]> {
-        let named = self.bounds.iter().filter(move |field| self.is_named(field, name));
+        let named = self.may_have(name).iter().filter(move |field| self.is_named(field, name));
         named.map(|field| &self.text[field.value.clone()])
+    }
+
+    #[inline(always)]
+    fn may_have(&self, name: &str) -> &[Bounds] {
+        if self.lengths & length_bit(name.len()) == 0 { &[] } else { &self.bounds }
     }
 
     #[inline(always)]
@@ -59,6 +85,7 @@ impl Fields {
     pub(crate) fn clear(&mut self) {
         self.text.clear();
         self.bounds.clear();
+        self.lengths = 0;
     }
 
     pub(crate) fn size(&self) -> usize {
@@ -72,6 +99,7 @@ impl Fields {
 
     pub(crate) fn push(&mut self, name: &[u8], value: &[u8]) {
         let (start, middle) = (self.text.len(), self.text.len() + name.len());
+        self.lengths |= length_bit(name.len());
         self.text.extend_from_slice(name);
         self.text.extend_from_slice(value.trim_ascii());
         self.bounds.push(Bounds { name: Some(start..middle), value: middle..self.text.len() });
@@ -84,9 +112,20 @@ impl Fields {
         bytes: &'a [u8],
         ends: impl Fn(&[u8]) -> bool,
     ) -> (usize, Option<&'a [u8]>) {
+        dispatch!(Level::new(), simd => self.read_with(simd, bytes, ends))
+    }
+
+    #[inline(always)]
+    fn read_with<'a, S: Simd>(
+        &mut self,
+        simd: S,
+        bytes: &'a [u8],
+        ends: impl Fn(&[u8]) -> bool,
+    ) -> (usize, Option<&'a [u8]>) {
         self.clear();
         let (mut at, mut last, mut is_folded) = (0, None, false);
-        for line in lines(bytes) {
+        while at < bytes.len() {
+            let (line, colon) = first_line(simd, &bytes[at..]);
             if ends(line) {
                 last = Some(line);
                 break;
@@ -94,10 +133,11 @@ impl Fields {
             if matches!(line[0], b' ' | b'\t') && !self.bounds.is_empty() {
                 self.bounds.push(Bounds { name: None, value: trimmed(line, at) });
                 is_folded = true;
-            } else if let Some(colon) = memchr::memchr(b':', line) {
+            } else if let Some(colon) = colon {
                 let (name, value) = (&line[..colon], &line[colon + 1..]);
-                let (name, value) = (Some(trimmed(name, at)), trimmed(value, at + colon + 1));
-                self.bounds.push(Bounds { name, value });
+                let (name, value) = (trimmed(name, at), trimmed(value, at + colon + 1));
+                self.lengths |= length_bit(name.len());
+                self.bounds.push(Bounds { name: Some(name), value });
             }
             at += line.len();
         }
@@ -123,6 +163,29 @@ impl Fields {
             more.name.is_none()
         });
     }
+}
+
+/// With its line feed, and where its first colon is. One vector shows both for most lines.
+#[inline(always)]
+fn first_line<S: Simd>(simd: S, bytes: &[u8]) -> (&[u8], Option<usize>) {
+    let (mut line_feeds, mut colons, mut seen) = (0, 0, 0);
+    if let Some(start) = bytes.first_chunk::<64>() {
+        let start = u8x64::from_slice(simd, start);
+        (line_feeds, colons) =
+            (start.simd_eq(b'\n').to_bitmask(), start.simd_eq(b':').to_bitmask());
+        seen = 64;
+    }
+    let find = |bits: u64, byte: u8, within: &[u8]| match bits {
+        0 => Some(seen + memchr::memchr(byte, within.get(seen..)?)?),
+        _ => Some(bits.trailing_zeros() as usize).filter(|&at| at < within.len()),
+    };
+    let line = &bytes[..find(line_feeds, b'\n', bytes).map_or(bytes.len(), |at| at + 1)];
+    (line, find(colons, b':', line))
+}
+
+#[inline(always)]
+fn length_bit(length: usize) -> u64 {
+    1 << (length % 64)
 }
 
 /// Where `bytes`, which start at `at`, are without the white space around them.

@@ -3,6 +3,7 @@
 use crate::{
     Position, Settings,
     context::{ClosedScope, Scope, Ticket},
+    profile::Profile,
     read::{Capture, Captures, Context, Item, Keep, Reread},
 };
 use std::{collections::HashMap, io};
@@ -18,8 +19,12 @@ pub(crate) struct FileScope {
 
 impl FileScope {
     pub fn add(&mut self, capture: &Capture) -> Option<Ticket> {
-        let ticket = self.scope.add(capture.profile.as_ref()?)?;
-        self.positions.push(capture.position());
+        self.add_profile(capture.profile.as_ref()?, capture.position())
+    }
+
+    pub fn add_profile(&mut self, profile: &Profile, position: Position) -> Option<Ticket> {
+        let ticket = self.scope.add(profile)?;
+        self.positions.push(position);
         Some(ticket)
     }
 

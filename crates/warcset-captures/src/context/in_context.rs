@@ -4,7 +4,7 @@ use crate::{
     Position, Settings,
     context::{ClosedScope, Contexts, Ticket, file_scope::FileScope},
     profile::Profile,
-    read::{Capture, Captures, Context, Item, Keep, Neighbours, Reread, Step},
+    read::{Capture, Captures, Context, Item, Keep, Neighbours, Output, Reread, Step},
 };
 use std::{collections::VecDeque, io, sync::Arc};
 use warcset_archive::{Part, Record};
@@ -25,7 +25,7 @@ impl Captures {
 
     /// The final decisions in file order. A part that has an open capture is read twice.
     pub fn in_context_in_order(mut self) -> InContextInOrder {
-        self.keeps_open_records = true;
+        self.output = Output::OpenRecords(self.output.keep());
         InContextInOrder { captures: self, contexts: None }
     }
 }
@@ -81,8 +81,9 @@ impl Ending {
         let (mut ready, mut to_read) = (VecDeque::new(), Vec::new());
         for mut open in waiting.open {
             let context = closed.context(&open.profile, open.ticket);
-            let is_final =
-                |it: &mut Box<Capture>| !context.has_evidence() && !it.needs_bytes(captures.keep);
+            let is_final = |it: &mut Box<Capture>| {
+                !context.has_evidence() && !it.needs_bytes(captures.output.keep())
+            };
             match open.whole.take_if(is_final) {
                 Some(mut capture) => {
                     capture.settle_in(context);
@@ -121,7 +122,7 @@ impl Ending {
 
 /// See [`Captures::in_context`].
 pub struct InContext {
-    captures: Captures,
+    pub(super) captures: Captures,
     waiting: Waiting,
     ending: Option<Ending>,
 }
@@ -132,28 +133,42 @@ impl InContext {
         self.captures.records()
     }
 
-    fn try_next(&mut self) -> Result<Option<Item>> {
+    /// Notes what a capture that is a row already says of others.
+    pub(super) fn add_profile(&mut self, profile: &Profile, position: Position) {
+        self.waiting.scope.add_profile(profile, position);
+    }
+
+    /// After an error there are no more.
+    pub(super) fn step(&mut self) -> Result<Option<Step>> {
+        self.try_step().inspect_err(|_| self.stop())
+    }
+
+    pub(super) fn stop(&mut self) {
+        self.ending = None;
+        self.captures.stop();
+    }
+
+    fn try_step(&mut self) -> Result<Option<Step>> {
         loop {
             if let Some(ending) = &mut self.ending {
-                let next = ending.next(&self.captures.settings, self.captures.keep);
+                let next = ending.next(&self.captures.settings, self.captures.output.keep());
                 match next.map_err(Error::read(&ending.name))? {
-                    Some(capture) => return Ok(Some(Item::Capture(capture))),
+                    Some(capture) => return Ok(Some(Step::Item(Item::Capture(capture)))),
                     None => self.ending = None,
                 }
             }
             match self.captures.step().transpose()? {
                 Some(Step::Item(Item::Capture(capture))) => {
                     if let Some(capture) = self.waiting.take(capture) {
-                        return Ok(Some(Item::Capture(capture)));
+                        return Ok(Some(Step::Item(Item::Capture(capture))));
                     }
                 }
-                Some(Step::Item(item)) => return Ok(Some(item)),
                 Some(Step::EndOf(part, name)) => {
                     let waiting = std::mem::take(&mut self.waiting);
                     let ending = Ending::new(waiting, &part, name.clone(), &self.captures);
                     self.ending = Some(ending.map_err(Error::read(name))?);
                 }
-                None => return Ok(None),
+                step => return Ok(step),
             }
         }
     }
@@ -163,12 +178,13 @@ impl Iterator for InContext {
     type Item = Result<Item>;
 
     fn next(&mut self) -> Option<Result<Item>> {
-        let next = self.try_next();
-        if next.is_err() {
-            self.ending = None;
-            self.captures.stop();
+        loop {
+            match self.step().transpose()? {
+                Ok(Step::Item(item)) => return Some(Ok(item)),
+                Ok(_) => {}
+                Err(error) => return Some(Err(error)),
+            }
         }
-        next.transpose()
     }
 }
 
@@ -180,7 +196,7 @@ pub struct InContextInOrder {
 
 impl InContextInOrder {
     fn finish(&mut self, mut capture: Box<Capture>) -> Result<Box<Capture>> {
-        let Captures { settings, keep, .. } = &self.captures;
+        let Captures { settings, output, .. } = &self.captures;
         let is_open = capture.profile.is_some_and(|profile| profile.is_open());
         let Some((part, input)) = self.captures.current_part().filter(|_| is_open) else {
             return Ok(capture);
@@ -197,7 +213,7 @@ impl InContextInOrder {
                     capture.warc_filename().into(),
                     &context,
                     settings,
-                    *keep,
+                    output.keep(),
                 );
                 *capture = again.in_place_of(
                     capture.position().index,
@@ -223,6 +239,7 @@ impl Iterator for InContextInOrder {
                     self.contexts = None;
                     continue;
                 }
+                Ok(_) => continue,
                 Err(error) => Err(error),
             };
             return Some(next.inspect_err(|_| self.captures.stop()));

@@ -7,6 +7,7 @@ use crate::{
 };
 use serde::{Deserialize, Serialize};
 use std::{collections::HashSet, sync::Arc};
+use url::Url;
 use warcset_archive::Record;
 use warcset_charset::{Charset, Rules, links};
 
@@ -49,16 +50,16 @@ impl LinksWanted {
     /// The first link of each kind to each URL whose hash `is_wanted`.
     pub fn find(self, record: &Record, rules: Rules, is_wanted: impl Fn(u64) -> bool) -> Links {
         let (content, url) = (record.content(), url_of(record).unwrap_or_default());
-        let Some(address) = Address::parse(&url) else { return Links::default() };
+        let Ok(address) = Url::parse(&url) else { return Links::default() };
         let body = content.as_served.as_deref().or(content.payload.as_deref()).unwrap_or_default();
         let (mut base, mut seen, mut targets) = (None, HashSet::new(), Vec::new());
         links(body, self.syntax.kind(), self.browser, rules, |link| {
-            let Ok(joined) = base.as_ref().unwrap_or(&address.0).join(&link.href) else { return };
+            let Ok(joined) = base.as_ref().unwrap_or(&address).join(&link.href) else { return };
             let Some(kind) = LendingKind::of(link.kind) else {
                 base.get_or_insert(joined);
                 return;
             };
-            let url = Address(joined).key();
+            let url = Address::from(joined).key();
             if is_wanted(url) && seen.insert((url, kind)) {
                 let (attribute, in_quirks_mode) = (link.charset, link.in_quirks_mode);
                 targets.push(Target { url, kind, attribute, in_quirks_mode });

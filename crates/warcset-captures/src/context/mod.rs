@@ -5,6 +5,7 @@
 //! answers. The scope is one file in a scan, and one site in a merge.
 
 mod file_scope;
+mod in_columns;
 mod in_context;
 mod links;
 pub mod originals;
@@ -13,6 +14,7 @@ mod scope;
 mod votes;
 
 pub use file_scope::Contexts;
+pub use in_columns::{InColumns, Rows};
 pub use in_context::{InContext, InContextInOrder};
 pub use links::{Links, LinksWanted};
 pub use scope::{ClosedScope, Scope, Ticket};

@@ -31,12 +31,11 @@ pub struct Scope {
     is_over_limit: bool,
 }
 
-/// Whether an origin has an open profile, and another that could link to it.
+/// Whether the origin of an open profile has another that could link to it.
 #[derive(Default)]
 struct Origin {
     first_url: Option<u64>,
     has_others: bool,
-    has_open: bool,
 }
 
 impl Scope {
@@ -61,15 +60,16 @@ impl Scope {
             return Vec::new();
         }
         let has_subresources = self.nodes.iter().any(Profile::is_open_to_any_origin);
-        let mut origins: HashMap<u64, Origin> = HashMap::new();
-        for node in self.nodes.iter().filter(|_| !has_subresources) {
-            let origin = origins.entry(node.origin).or_default();
+        let mut origins: HashMap<u64, Origin, ahash::RandomState> = HashMap::default();
+        let open =
+            self.nodes.iter().filter(|node| !has_subresources && !node.reached_by.is_empty());
+        origins.extend(open.map(|node| (node.origin, Origin::default())));
+        for node in &self.nodes {
+            let Some(origin) = origins.get_mut(&node.origin) else { continue };
             origin.has_others |= *origin.first_url.get_or_insert(node.url) != node.url;
-            origin.has_open |= !node.reached_by.is_empty();
         }
-        let could_lend = |node: &Profile| {
-            origins.get(&node.origin).is_some_and(|origin| origin.has_open && origin.has_others)
-        };
+        let could_lend =
+            |node: &Profile| origins.get(&node.origin).is_some_and(|origin| origin.has_others);
         let wanted = |(ticket, node): (Ticket, &Profile)| {
             let (syntax, browser) = node.syntax.zip(node.browser)?;
             (has_subresources || could_lend(node))

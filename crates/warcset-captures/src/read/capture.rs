@@ -1,21 +1,10 @@
-//! One capture, owned: what its record says, and its decision.
+//! One capture: what its record says, and its decision.
 
-use super::{
-    context::Context,
-    head::Head,
-    header::{Header, text, url_of},
-    neighbours::Neighbours,
-    response::Response,
-    role::Role,
-};
-use crate::{
-    KEPT, LINKS_OVER_LIMIT, LOADED_AS_MODULE, Position, Settings, address::Address,
-    profile::Profile,
-};
+use super::{context::Context, head::Head, header::Header, neighbours::Neighbours, role::Role};
+use crate::{KEPT, LINKS_OVER_LIMIT, LOADED_AS_MODULE, Position, profile::Profile};
 use std::{borrow::Cow, sync::Arc};
-use warcset_archive::{Content, Oddity, Record, RecordKind};
-use warcset_charset::{Analysis, Charset, Imposed, Resource, declared_type};
-use warcset_tables::Text;
+use warcset_archive::{Oddity, Record, RecordKind};
+use warcset_charset::{Analysis, Charset, Imposed, Resource};
 
 /// Which bytes a [`Capture`] takes along.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -30,179 +19,42 @@ pub enum Keep {
     Records,
 }
 
+/// A capture that owns its strings, and so outlives its record.
+pub type Capture = CaptureView<'static>;
+
 /// A capture with its evidence and decision.
 #[derive(Clone, Debug)]
-pub struct Capture {
+pub struct CaptureView<'a> {
     pub(super) filename: Arc<str>,
     pub(super) index: u64,
-    pub(super) header: Header,
+    pub(super) header: Header<'a>,
     pub(super) role: Role,
     pub(super) head_hash: Option<i64>,
     /// Only without an analysis, which has it too.
-    pub(super) declared_type: Option<Text>,
+    pub(super) declared_type: Option<String>,
     pub(super) payload_bytes: u64,
     pub(super) oddities: Vec<Oddity>,
     pub(super) analysis: Option<Analysis>,
     pub(crate) neighbours: Neighbours,
     /// As it is alone, whatever `context` has made of it.
     pub profile: Option<Profile>,
-    context: Context,
+    pub(super) context: Context,
     /// Which of the overrides applies to it.
     pub rule: Option<usize>,
-    is_kept: bool,
-    held: Option<Arc<Held>>,
+    pub(super) is_kept: bool,
+    pub(super) held: Option<Arc<Held>>,
 }
 
 #[derive(Debug)]
-struct Held {
-    payload: Option<Vec<u8>>,
-    as_served: Option<Vec<u8>>,
-    head: Head<'static>,
-    imposed: Option<Imposed>,
-    record: Option<Record<'static>>,
+pub(super) struct Held {
+    pub payload: Option<Vec<u8>>,
+    pub as_served: Option<Vec<u8>>,
+    pub head: Head<'static>,
+    pub imposed: Option<Imposed>,
+    pub record: Option<Record<'static>>,
 }
 
-impl Capture {
-    /// Decides bytes that are in no archive, as if they had been served from `url` with
-    /// `content_type`. Without a type they are sniffed, and taken as they are, even in chunks or
-    /// gzip. The payload is kept, up to the limit.
-    pub fn of_bytes(
-        bytes: &[u8],
-        url: Option<&str>,
-        content_type: Option<&str>,
-        settings: &Settings,
-    ) -> Self {
-        let content = Content::of_body(bytes, url, content_type, settings.payload_limit);
-        let response = Response {
-            payload: content.payload.as_deref(),
-            as_served: content.as_served.as_deref(),
-            is_cut: content.oddities.contains(&Oddity::PayloadOverLimit),
-            head: Head::of_type(content_type.map(|value| value.as_bytes().into())),
-            url,
-            address: url.and_then(Address::parse),
-            role: if content.payload_length == 0 { Role::Empty } else { Role::Page },
-            rule: url.and_then(|url| settings.overrides.rule_for(url, || None)),
-            context: &Context::default(),
-            settings,
-        };
-        let mut capture = Self::of_response(&response, response.analyze(), "".into());
-        (capture.payload_bytes, capture.oddities) =
-            (content.payload_length, content.oddities.clone());
-        capture.keep(&response, None, Keep::Payloads);
-        capture
-    }
-
-    /// Decides a record in a context.
-    pub fn of_record(
-        record: &Record,
-        filename: Arc<str>,
-        context: &Context,
-        settings: &Settings,
-        keep: Keep,
-    ) -> Self {
-        let (content, url) = (record.content(), url_of(record));
-        let response = Response::of_record(record, &content, url.as_deref(), context, settings);
-        let mut capture = Self::of_response(&response, response.analyze(), filename)
-            .with_record(record, &content, &response);
-        capture.keep(&response, Some(record), keep);
-        capture
-    }
-
-    fn of_response(response: &Response, analysis: Option<Analysis>, filename: Arc<str>) -> Self {
-        let header = Header::of_url(response.url, response.address.as_ref());
-        let site = header.registered_domain.as_deref().or(header.host.as_deref());
-        let profile = (response.address.as_ref().zip(analysis.as_ref()))
-            .filter(|_| response.role.is_served())
-            .and_then(|(address, analysis)| Profile::of(address, site, analysis));
-        let declared = response.head.content_type.as_deref().filter(|_| analysis.is_none());
-        Self {
-            filename,
-            index: 0,
-            header,
-            role: response.role,
-            head_hash: None,
-            declared_type: declared.and_then(declared_type).map(|it| text(it.as_bytes())),
-            payload_bytes: 0,
-            oddities: Vec::new(),
-            is_kept: analysis.as_ref().is_none_or(|it| it.text.is_some()) && response.is_kept(),
-            analysis,
-            neighbours: Neighbours::default(),
-            profile,
-            context: response.context.clone(),
-            rule: response.rule,
-            held: None,
-        }
-    }
-
-    fn with_record(mut self, record: &Record, content: &Content, response: &Response) -> Self {
-        let http = content.http.as_ref();
-        self.header = self.header.with_record(record, http);
-        self.head_hash = response.head.clone().if_own(http).map(|head| head.hash());
-        (self.payload_bytes, self.oddities) = (content.payload_length, content.oddities.clone());
-        if response.settings.verify_digests && record.has_wrong_digest() {
-            self.oddities.push(Oddity::DigestMismatch);
-        }
-        self
-    }
-
-    fn keep(&mut self, response: &Response, record: Option<&Record>, keep: Keep) {
-        self.held = self.needs_bytes(keep).then(|| {
-            Arc::new(Held {
-                payload: response.payload.map(<[u8]>::to_vec),
-                as_served: response.as_served.map(<[u8]>::to_vec),
-                head: response.head.to_static(),
-                imposed: response.resource().imposed,
-                record: record.filter(|_| keep == Keep::Records).map(Record::to_static),
-            })
-        });
-    }
-
-    pub(crate) fn needs_bytes(&self, keep: Keep) -> bool {
-        keep >= Keep::Payloads || (keep == Keep::Texts && self.text().is_some())
-    }
-
-    pub(crate) fn drop_bytes(&mut self) {
-        self.held = None;
-    }
-
-    /// Takes its bytes along again, without deciding again.
-    pub(crate) fn restore_bytes(&mut self, record: &Record, settings: &Settings, keep: Keep) {
-        let (content, url, context) = (record.content(), url_of(record), self.context.clone());
-        let response = Response::of_record(record, &content, url.as_deref(), &context, settings);
-        self.keep(&response, Some(record), keep);
-    }
-
-    /// Gives a capture that was decided again what only the first reading knew.
-    pub(crate) fn in_place_of(
-        self,
-        index: u64,
-        neighbours: Neighbours,
-        profile: Option<Profile>,
-    ) -> Self {
-        Self { index, neighbours, profile, ..self }
-    }
-
-    /// Puts it in a context that has no evidence, and so leaves its decision as it is.
-    pub(crate) fn settle_in(&mut self, context: Context) {
-        if let Some(text) = self.analysis.as_mut().and_then(|analysis| analysis.text.as_mut()) {
-            context.withhold_guess(text);
-        }
-        self.context = context;
-    }
-
-    /// Gives it its `warc_record_index`.
-    pub fn at_index(self, index: u64) -> Self {
-        Self { index, ..self }
-    }
-
-    /// For a revisit: its `charset` is its original's, and for the same reasons.
-    pub fn with_decision_of(mut self, original: Self) -> Self {
-        let own = self.analysis.as_mut().and_then(|analysis| analysis.text.as_mut());
-        let Some((own, text)) = own.zip(original.text()) else { return original };
-        own.decision = text.decision.clone();
-        self
-    }
-
+impl CaptureView<'_> {
     /// Its `warc_filename`.
     pub fn warc_filename(&self) -> &str {
         &self.filename

@@ -2,12 +2,13 @@
 
 use super::{
     capture::{Capture, Keep},
-    context::Context,
-    neighbours::{Neighbour, Neighbours, Seen, Window},
+    neighbours::{Neighbours, Seen, Window},
+    settled::Run,
+    worker::{Found, Output, Worker},
 };
 use crate::{Position, Settings};
 use std::{collections::VecDeque, sync::Arc};
-use warcset_archive::{Archive, Damage, Event, Events, Oddity, Part, Record, RecordKind};
+use warcset_archive::{Archive, Damage, Event, Events, Mapper, Oddity, Part, RecordKind};
 use warcset_store::{Error, Result};
 
 /// What reading an archive gives.
@@ -32,10 +33,8 @@ pub fn part_name(input: &str, part: &Part) -> Arc<str> {
 /// error there are no more.
 pub struct Captures {
     pub(crate) settings: Arc<Settings>,
-    pub(crate) keep: Keep,
-    /// Whether a capture that may have to be decided again takes its record along.
-    pub(crate) keeps_open_records: bool,
-    name: Arc<str>,
+    pub(crate) output: Output,
+    pub(crate) name: Arc<str>,
     /// What is still to be told, with the `warc_filename` that it is in.
     damage: VecDeque<(Arc<str>, Damage)>,
     parts: VecDeque<Part>,
@@ -47,14 +46,20 @@ struct OpenPart {
     part: Part,
     name: Arc<str>,
     /// `None` once the records have ended.
-    events: Option<Events<Seen<Box<Capture>>>>,
-    window: Window<Box<Capture>>,
+    events: Option<Events<<Worker as Mapper>::Value>>,
+    window: Window<Found>,
+    /// What comes after the run that was just given.
+    queued: Option<Step>,
     offset: u64,
 }
 
-/// An item, or the end of the part that the items before it were in.
 pub(crate) enum Step {
     Item(Item),
+    /// With [`Output::Columns`]: the rows that some later steps stand for.
+    Run(Box<Run>),
+    /// The next of those rows, with its index.
+    Row(u64, Neighbours),
+    /// The end of the part that the steps before it were in.
     EndOf(Part, Arc<str>),
 }
 
@@ -70,8 +75,7 @@ impl Captures {
     pub(crate) fn of_parts(parts: &[Part], input: &str, settings: &Settings, keep: Keep) -> Self {
         Self {
             settings: Arc::new(settings.clone()),
-            keep,
-            keeps_open_records: false,
+            output: Output::Captures(keep),
             name: input.into(),
             damage: VecDeque::new(),
             parts: parts.iter().cloned().collect(),
@@ -105,8 +109,8 @@ impl Captures {
             self.current = Some(self.open(part));
         }
         Some(match self.current.as_mut()?.next(&mut self.records) {
-            Ok(Some(item)) => {
-                if let Item::Capture(capture) = &item {
+            Ok(Some(step)) => {
+                if let Step::Item(Item::Capture(capture)) = &step {
                     let is_revisit = capture.record_kind() == Some(RecordKind::Revisit);
                     self.settings.overrides.note_match(capture.rule, is_revisit);
                     if capture.has(Oddity::DigestMismatch) {
@@ -115,7 +119,7 @@ impl Captures {
                         self.damage.push_back((capture.filename.clone(), damage));
                     }
                 }
-                Ok(Step::Item(item))
+                Ok(step)
             }
             Ok(None) => self.current.take().map(|open| Ok(Step::EndOf(open.part, open.name)))?,
             Err(error) => {
@@ -127,46 +131,49 @@ impl Captures {
 
     fn open(&self, part: Part) -> OpenPart {
         let name = part_name(&self.name, &part);
-        let (filename, settings, keep) = (name.clone(), self.settings.clone(), self.keep);
-        let (alone, keeps_open_records) = (Context::default(), self.keeps_open_records);
-        let events = part.events(move |record: &Record| match record.kind().is_capture() {
-            true => {
-                let mut capture =
-                    Capture::of_record(record, filename.clone(), &alone, &settings, keep);
-                if keeps_open_records && capture.profile.is_some_and(|profile| profile.is_open()) {
-                    capture.restore_bytes(record, &settings, Keep::Records);
-                }
-                Seen::capture(record, Box::new(capture))
-            }
-            false => Neighbour::of(record),
-        });
-        OpenPart { part, name, events: Some(events), window: Window::default(), offset: 0 }
+        let (filename, settings) = (name.clone(), self.settings.clone());
+        let events = Some(part.events_by(Worker { filename, settings, output: self.output }));
+        OpenPart { part, name, events, window: Window::default(), queued: None, offset: 0 }
     }
 }
 
 impl OpenPart {
-    fn next(&mut self, records: &mut u64) -> Result<Option<Item>> {
-        let joined = |(mut capture, neighbours): (Box<Capture>, Neighbours)| {
-            capture.neighbours = neighbours;
-            Item::Capture(capture)
+    fn next(&mut self, records: &mut u64) -> Result<Option<Step>> {
+        let joined = |(found, neighbours): (Found, Neighbours)| match found {
+            Found::Capture(mut capture) => {
+                capture.neighbours = neighbours;
+                Step::Item(Item::Capture(capture))
+            }
+            Found::Row(index) => Step::Row(index, neighbours),
         };
+        if self.queued.is_some() {
+            return Ok(self.queued.take());
+        }
         while let Some(event) = self.events.as_mut().and_then(Iterator::next) {
-            let item = match event.map_err(Error::read(&self.name))? {
-                Event::Record { index, mut value, .. } => {
+            let step = match event.map_err(Error::read(&self.name))? {
+                Event::Record { index, value: (mut seen, run) } => {
                     *records += 1;
-                    if let Seen::Capture(_, capture) = &mut value {
-                        capture.index = index;
+                    match &mut seen {
+                        Seen::Capture(_, Found::Capture(capture)) => capture.index = index,
+                        Seen::Capture(_, Found::Row(own)) => *own = index,
+                        _ => {}
                     }
-                    self.window.push(value).map(joined)
+                    let step = self.window.push(seen).map(joined);
+                    if let Some(run) = run {
+                        self.queued = step;
+                        return Ok(Some(Step::Run(run)));
+                    }
+                    step
                 }
-                Event::Damage(damage) => Some(Item::Damage(self.name.clone(), damage)),
+                Event::Damage(damage) => Some(Step::Item(Item::Damage(self.name.clone(), damage))),
                 Event::Progress(offset) if offset > self.offset => {
-                    Some(Item::Progress(offset - std::mem::replace(&mut self.offset, offset)))
+                    let more = offset - std::mem::replace(&mut self.offset, offset);
+                    Some(Step::Item(Item::Progress(more)))
                 }
                 _ => None,
             };
-            if item.is_some() {
-                return Ok(item);
+            if step.is_some() {
+                return Ok(step);
             }
         }
         self.events = None;
@@ -181,7 +188,7 @@ impl Iterator for Captures {
         loop {
             match self.step()? {
                 Ok(Step::Item(item)) => return Some(Ok(item)),
-                Ok(Step::EndOf(..)) => {}
+                Ok(_) => {}
                 Err(error) => return Some(Err(error)),
             }
         }

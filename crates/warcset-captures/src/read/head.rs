@@ -40,15 +40,16 @@ impl<'a> Head<'a> {
         Self { content_type, ..Self::default() }
     }
 
-    /// `None` if a revisit leaves its original's head in force: it has none, or is a bare 304.
-    pub(crate) fn if_own(self, http: Option<&HttpHead>) -> Option<Self> {
-        (http?.status != Some(NOT_MODIFIED) || self.content_type.is_some()).then_some(self)
+    /// False if a revisit leaves its original's head in force: it has none, or is a bare 304.
+    pub(crate) fn is_own(&self, http: Option<&HttpHead>) -> bool {
+        http.is_some_and(|http| http.status != Some(NOT_MODIFIED) || self.content_type.is_some())
     }
 
     /// The head that a revisit record brings, if it brings one.
     pub fn of_revisit(record: &Record) -> Option<Head<'static>> {
         let http = record.http_head();
-        Head::of(record, http.as_ref()).if_own(http.as_ref()).map(|head| head.to_static())
+        let head = Head::of(record, http.as_ref());
+        head.is_own(http.as_ref()).then(|| head.to_static())
     }
 
     pub(crate) fn to_static(&self) -> Head<'static> {

@@ -1,6 +1,8 @@
 //! Joins a capture to the request and metadata records that stand near it.
 
 use super::header::text;
+use compact_str::CompactString;
+use smallvec::SmallVec;
 use std::collections::VecDeque;
 use twox_hash::XxHash3_64;
 use warcset_archive::{Fields, Record, RecordKind};
@@ -12,20 +14,25 @@ const REACH: usize = 6;
 /// What a capture's neighbours say.
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Neighbours {
-    pub accept_charset: Option<Text>,
-    pub crawler_charset: Option<Text>,
+    pub accept_charset: Option<CompactString>,
+    pub crawler_charset: Option<CompactString>,
 }
 
 impl Neighbours {
     pub fn heap_bytes(&self) -> usize {
         self.accept_charset.iter().chain(&self.crawler_charset).map(|value| value.len()).sum()
     }
+
+    /// `accept_charset` and `crawler_charset`.
+    pub fn into_columns(self) -> [Option<Text>; 2] {
+        [self.accept_charset, self.crawler_charset].map(|value| value.map(Text::from))
+    }
 }
 
 /// What ties records together, as hashes.
 pub(super) struct Ties {
     id: Option<u64>,
-    concurrent: Vec<u64>,
+    concurrent: SmallVec<[u64; 2]>,
     url: Option<u64>,
 }
 
@@ -49,20 +56,23 @@ impl Ties {
 
 pub(super) struct Neighbour {
     kind: RecordKind,
-    charset: Option<Text>,
+    charset: Option<CompactString>,
 }
 
 impl Neighbour {
     pub fn of<T>(record: &Record) -> Seen<T> {
-        let kind = record.kind();
+        let (kind, value) = (record.kind(), |bytes: &[u8]| CompactString::from(text(bytes)));
         let charset = match kind {
             RecordKind::Request => {
-                record.http_head().and_then(|head| head.fields.get("Accept-Charset").map(text))
+                let head = may_name_charset(record.block()).then(|| record.http_head()).flatten();
+                head.and_then(|head| head.fields.get("Accept-Charset").map(value))
             }
             RecordKind::Metadata => {
                 let start = &record.block()[..record.block().len().min(16 << 10)];
                 // A capture can have several metadata records, and only one with a guess counts.
-                let Some(guess) = Fields::parse(start).get("charset-detected").map(text) else {
+                let fields = may_name_charset(start).then(|| Fields::parse(start));
+                let Some(guess) = fields.and_then(|it| it.get("charset-detected").map(value))
+                else {
                     return Seen::Other;
                 };
                 Some(guess)
@@ -71,6 +81,16 @@ impl Neighbour {
         };
         Seen::Neighbour(Ties::of(record), Self { kind, charset })
     }
+}
+
+/// False for most, whose fields need not then be read.
+fn may_name_charset(block: &[u8]) -> bool {
+    let is_at = |hyphen: usize, word: &[u8]| {
+        block
+            .get(hyphen + 1..hyphen + 1 + word.len())
+            .is_some_and(|it| it.eq_ignore_ascii_case(word))
+    };
+    memchr::memchr_iter(b'-', block).any(|at| is_at(at, b"charset") || is_at(at, b"detected"))
 }
 
 pub(super) enum Seen<T> {
@@ -119,11 +139,9 @@ impl<T> Window<T> {
     }
 
     /// Takes the capture's neighbour of this kind: one tied to it by id, else by URL.
-    fn claim(&mut self, capture: &Ties, kind: RecordKind) -> Option<Text> {
+    fn claim(&mut self, capture: &Ties, kind: RecordKind) -> Option<CompactString> {
         let is_later_capture =
             |seen: &Seen<T>| matches!(seen, Seen::Capture(ties, _) if ties.url == capture.url);
-        // Past the next capture of the same URL, neighbours are that one's.
-        let until = self.records.iter().position(is_later_capture).unwrap_or(self.records.len());
         let candidates = self.records.iter().enumerate().filter_map(|(at, seen)| match seen {
             Seen::Neighbour(ties, neighbour) if neighbour.kind == kind => Some((at, ties)),
             _ => None,
@@ -133,8 +151,11 @@ impl<T> Window<T> {
                 .iter()
                 .any(|seen| matches!(seen, Seen::Capture(other, _) if other.are_concurrent(ties)))
         };
+        candidates.clone().next()?;
         let by_id = candidates.clone().find(|(_, ties)| ties.are_concurrent(capture));
         let by_url = || {
+            // Past the next capture of the same URL, neighbours are that one's.
+            let until = self.records.iter().position(is_later_capture).unwrap_or(usize::MAX);
             let same = candidates.filter(|&(at, ties)| {
                 at < until && ties.url.is_some() && ties.url == capture.url && !is_anothers(ties)
             });

@@ -13,7 +13,7 @@ pub(super) struct Response<'a> {
     pub is_cut: bool,
     pub head: Head<'a>,
     pub url: Option<&'a str>,
-    pub address: Option<Address>,
+    pub address: Option<Address<'a>>,
     pub role: Role,
     /// The curator's rule that is in force.
     pub rule: Option<usize>,
@@ -79,7 +79,7 @@ impl<'a> Response<'a> {
         }
         if !text.repair.is_empty() && self.is_kept() {
             (text.repair, text.repair_confidence) = (Vec::new(), None);
-            text.findings.retain(|&finding| finding != Finding::NeedsRepair);
+            text.findings.retain(|finding| *finding != Finding::NeedsRepair);
             text.browser_is_right = text.browser.as_ref().map(|shown| {
                 self.as_served.is_none()
                     && shown.charset.gives_same_text(text.decision.charset, payload)

@@ -7,23 +7,23 @@ pub(crate) mod repaired;
 use crate::{
     Charset, Choice, Decision, Detection, Evidence, Finding, Kind, LinkKind, Resource, Settings,
     Source, Verdict,
-    bytes::vector,
+    bytes::{survey::Survey, surveyed::Surveyed},
     decide::{
-        Decided, DecodedBody,
-        author::Confidence,
+        Decided, Way,
+        author::{Bytes, Confidence},
         browser::{LinkKinds, Response},
         decide,
-        detector::{self, Opinion},
+        decoded::DecodedBody,
+        detector::{Detector, Opinion},
     },
     evidence::{self, MimeType, Sniffed, declaration},
-    repair,
-    text::{
-        findings::{self, Utf8},
-        visible,
-    },
+    model,
+    repair::{self, Effort},
+    text::{findings, visible},
 };
+use compact_str::CompactString;
+use smallvec::SmallVec;
 use std::ops::Range;
-use twox_hash::XxHash3_64;
 
 /// What a resource is.
 #[derive(Clone, Debug)]
@@ -31,9 +31,9 @@ pub struct Analysis {
     /// The kind of content.
     pub kind: Kind,
     /// The declared type and subtype, in lower case.
-    pub declared_type: Option<String>,
+    pub declared_type: Option<CompactString>,
     /// The type as sniffed.
-    pub sniffed_type: String,
+    pub sniffed_type: CompactString,
     /// `None` for binary content.
     pub text: Option<Text>,
 }
@@ -59,7 +59,7 @@ pub struct Text {
     /// XXH3-64 of the decoded text as UTF-8. `None` without a decoder.
     pub text_hash: Option<u64>,
     /// What its author could do better.
-    pub findings: Vec<Finding>,
+    pub findings: SmallVec<[Finding; 16]>,
     /// Whether [`Resource::referrer`] could change the browser's answer.
     pub may_inherit: bool,
     /// The visible text's language as a primary subtag, whatever the resource declares. It is
@@ -103,7 +103,7 @@ impl Text {
 
 /// The type and subtype of a Content-Type header, in lower case.
 pub fn declared_type(content_type: &[u8]) -> Option<String> {
-    MimeType::extract(content_type).map(|mime_type| mime_type.essence)
+    MimeType::extract(content_type).map(|mime_type| mime_type.essence.into())
 }
 
 /// Every meta, XML declaration and `@charset` rule in `body` that names an encoding, in order.
@@ -120,16 +120,23 @@ pub fn analyze(resource: &Resource, settings: &Settings) -> Analysis {
     let mime_type = resource.content_type.and_then(MimeType::extract);
     let sniffed = evidence::sniff(resource, mime_type.as_ref());
     let text = (sniffed.kind != Kind::Binary).then(|| {
-        let survey = vector::survey(resource.body);
+        let survey = Survey::of(resource.body);
         let (mut evidence, condensed) =
             Evidence::gather(resource, &survey, mime_type.as_ref(), sniffed.kind, settings.rules);
         evidence.is_mistyped = sniffed.is_mistyped;
-        if condensed.is_empty() {
-            // Only valid UTF-8 has a use for it, and a large body should not be held twice.
-            drop(survey);
-            return analyze_text(resource, evidence, "", &sniffed, settings);
+        if evidence.utf8_length == Some(resource.body.len()) {
+            return analyze_text(
+                resource,
+                evidence,
+                Body::Utf8(&survey, condensed),
+                &sniffed,
+                settings,
+            );
         }
-        analyze_text(resource, evidence, condensed, &sniffed, settings)
+        let bytes = Bytes::of(&survey.condensed);
+        // A large body should not be held twice.
+        drop(survey);
+        analyze_text(resource, evidence, Body::Other(&bytes), &sniffed, settings)
     });
     Analysis {
         kind: sniffed.kind,
@@ -139,16 +146,25 @@ pub fn analyze(resource: &Resource, settings: &Settings) -> Analysis {
     }
 }
 
+/// What is kept of the pass over a body.
+#[derive(Clone, Copy)]
+enum Body<'a> {
+    /// With its condensed text.
+    Utf8(&'a Survey, &'a str),
+    Other(&'a Bytes),
+}
+
 fn analyze_text(
     resource: &Resource,
     evidence: Evidence,
-    condensed: &str,
+    surveyed: Body,
     sniffed: &Sniffed,
     settings: &Settings,
 ) -> Text {
     let body = resource.body;
-    let Decided { mut decision, detection, mut decoded, has_model_run } =
-        decide(resource, &evidence, settings);
+    let bytes = if let Body::Other(bytes) = surveyed { Some(bytes) } else { None };
+    let Decided { mut decision, detection, mut decoded, way } =
+        decide(resource, &evidence, bytes, settings);
     let is_plain_ascii = decision.charset == Charset::US_ASCII;
     if let Some(charset) = imposed(resource, &evidence, decision.charset) {
         let language =
@@ -164,25 +180,41 @@ fn analyze_text(
             Response { resource, sniffed, evidence: &evidence, detection, settings }.replay()
         }
     };
-    let text = match &decoded {
-        DecodedBody::AsStored => {
-            Utf8 { whole: Charset::UTF_8.without_bom(body), non_ascii: condensed }
+    let own;
+    let (text, text_hash) = match (&decoded, surveyed) {
+        (DecodedBody::AsStored, Body::Utf8(survey, condensed)) => {
+            let whole = Charset::UTF_8.without_bom(body);
+            (Surveyed::new(whole, condensed, &survey.references, body.len()), survey.hash)
         }
-        DecodedBody::Decoded(decoded) => {
-            Utf8 { whole: decoded.text.as_bytes(), non_ascii: &decoded.text }
+        _ => {
+            let text = decoded.as_str(body).unwrap_or_default();
+            // Where much of it is not ASCII, a copy would cost more than it spares.
+            let condenses = 8 * evidence.non_ascii_bytes < body.len() && body.len() < text.len();
+            own = Survey::of_decoded(text, condenses);
+            let condensed = simdutf8::basic::from_utf8(&own.condensed).ok().filter(|_| condenses);
+            let non_ascii = condensed.unwrap_or(text);
+            (Surveyed::new(text.as_bytes(), non_ascii, &own.references, text.len()), own.hash)
         }
-        DecodedBody::NoDecoder => Utf8::default(),
     };
-    let Utf8 { whole, non_ascii } = text;
-    let diagnosis =
-        repair::diagnose(body, whole, non_ascii, &evidence, decision.charset, settings.repair);
+    let effort = match way {
+        _ if settings.repair => Effort::Thorough,
+        Way::Agreement if decision.source != Source::Override => Effort::Parts,
+        _ => Effort::Glance,
+    };
+    let diagnosis = repair::diagnose(body, &text, &evidence, decision.charset, effort);
     let (choice, rules) = (browser.as_ref(), settings.rules);
     let findings = findings::find(body, &text, &evidence, &decision, choice, &diagnosis, rules);
-    let text_language = (has_model_run || settings.language)
+    let text_language = (way != Way::Structure || settings.language)
         .then(|| visible::text_language(decoded.as_str(body)?, evidence.kind))
         .flatten();
+    // Counts of letters cannot tell Russian from Bulgarian, and the text's words can.
+    if let (Way::Agreement, Some(counted), Some(read)) = (way, decision.language, text_language)
+        && model::share_an_alphabet(counted, read)
+    {
+        decision.language = text_language;
+    }
     let decode_errors = decoded.errors();
-    let text_hash = decode_errors.map(|_| XxHash3_64::oneshot(text.whole));
+    let text_hash = decode_errors.and(text_hash);
     drop(decoded);
     let is_right = |charset: Charset| match decision.charset {
         Charset::US_ASCII
@@ -237,10 +269,10 @@ fn replay_as_served(resource: &Resource, settings: &Settings) -> (Option<Choice>
     let mime_type = resource.content_type.and_then(MimeType::extract);
     let sniffed = &evidence::sniff(resource, mime_type.as_ref());
     let kind = sniffed.browser_kind.unwrap_or(Kind::Text);
-    let survey = vector::survey(resource.body);
+    let survey = Survey::of(resource.body);
     let evidence = &Evidence::gather(resource, &survey, mime_type.as_ref(), kind, settings.rules).0;
     let no_opinion = || Opinion { charset: Charset::US_ASCII, is_clean: false, bytes: None };
     let detection =
-        &|| detector::detect(resource.body, evidence, (!settings.exact).then(no_opinion));
+        &|| Detector::new(resource.body, evidence).conclude((!settings.exact).then(no_opinion));
     Response { resource, sniffed, evidence, detection, settings }.replay()
 }

@@ -2,10 +2,21 @@
 
 use crate::bytes::vector::{self, finder};
 
-finder!(fn find_non_ascii, |[a, ..]| a.within(0x80, 0xFF));
+finder!(fn find_non_ascii, |[a, ..]| a.is_high());
 
 pub(crate) fn next_non_ascii(bytes: &[u8], from: usize) -> Option<usize> {
     Some(from + find_non_ascii(bytes.get(from..)?)?)
+}
+
+/// `test` has no branch, and the sums fit a byte, so that the compiler uses whole vectors.
+#[inline]
+pub(crate) fn count(bytes: &[u8], test: impl Fn(u8) -> bool) -> usize {
+    let of_chunk = |chunk: &[u8]| chunk.iter().fold(0, |count, &byte| count + u8::from(test(byte)));
+    bytes.chunks(128).map(|chunk| usize::from(of_chunk(chunk))).sum()
+}
+
+pub(crate) fn count_non_ascii(bytes: &[u8]) -> usize {
+    count(bytes, |byte| !byte.is_ascii())
 }
 
 /// The run of non-ASCII bytes around `at`.

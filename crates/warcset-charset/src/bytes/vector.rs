@@ -1,19 +1,33 @@
 //! Vectorised passes over a body. The instruction set is chosen at run time.
 
-use fearless_simd::{Level, Simd, dispatch, mask8x64, prelude::*, u8x64};
+use fearless_simd::{Level, Simd, dispatch, i8x64, mask8x64, prelude::*, u8x64};
 
-const LANES: usize = 64;
+pub(super) const LANES: usize = 64;
 /// Two vectors are tested together, as most blocks hold nothing of interest.
 const BLOCK: usize = 2 * LANES;
 
 /// One byte from each of 64 consecutive positions.
 #[derive(Clone, Copy)]
-pub(crate) struct Lanes<S: Simd>(u8x64<S>);
+pub(crate) struct Lanes<S: Simd>(pub(super) u8x64<S>);
 
 impl<S: Simd> Lanes<S> {
     #[inline(always)]
-    fn at(simd: S, bytes: &[u8], start: usize) -> Self {
+    pub(super) fn at(simd: S, bytes: &[u8], start: usize) -> Self {
         Self(u8x64::from_slice(simd, &bytes[start..start + LANES]))
+    }
+
+    /// The first 64 positions, and the three bytes after each.
+    #[inline(always)]
+    pub(super) fn four(simd: S, bytes: &[u8]) -> [Self; 4] {
+        let bytes = &bytes[..LANES + 3];
+        let [a, b] = [Self::at(simd, bytes, 0), Self::at(simd, bytes, 1)];
+        [a, b, Self::at(simd, bytes, 2), Self::at(simd, bytes, 3)]
+    }
+
+    /// Whether the byte is above 7F.
+    #[inline(always)]
+    pub fn is_high(self) -> mask8x64<S> {
+        self.0.bitcast::<i8x64<S>>().simd_lt(0)
     }
 
     #[inline(always)]
@@ -48,12 +62,12 @@ pub(crate) fn are_letters<S: Simd, const N: usize>(
 }
 
 /// The first position whose four bytes pass `test`. Bytes past the end count as 0. A block is
-/// tested only if some byte in it passes the cheaper `gate`, as the first of the four must.
+/// tested only if some position in it passes the cheaper `gate`, as all that pass `test` must.
 #[inline(always)]
 pub(crate) fn scan<S: Simd>(
     simd: S,
     bytes: &[u8],
-    gate: Option<impl Fn(Lanes<S>) -> mask8x64<S>>,
+    gate: Option<impl Fn([Lanes<S>; 4]) -> mask8x64<S>>,
     test: impl Fn([Lanes<S>; 4]) -> mask8x64<S>,
 ) -> Option<usize> {
     let mut start = 0;
@@ -77,22 +91,16 @@ pub(crate) fn scan<S: Simd>(
 fn scan_block<S: Simd>(
     simd: S,
     block: &[u8; BLOCK + 3],
-    gate: &Option<impl Fn(Lanes<S>) -> mask8x64<S>>,
+    gate: &Option<impl Fn([Lanes<S>; 4]) -> mask8x64<S>>,
     test: &impl Fn([Lanes<S>; 4]) -> mask8x64<S>,
 ) -> Option<usize> {
-    macro_rules! lanes {
-        ($($at:expr),*) => { [$(Lanes::at(simd, block, $at)),*] };
+    let (first, second) = (Lanes::four(simd, block), Lanes::four(simd, &block[LANES..]));
+    if let Some(gate) = gate
+        && !(gate(first) | gate(second)).any_true()
+    {
+        return None;
     }
-    if let Some(gate) = gate {
-        let [a, b] = lanes![0, LANES];
-        if !(gate(a) | gate(b)).any_true() {
-            return None;
-        }
-    }
-    macro_rules! masks {
-        ($($at:expr),*) => { [$(test(lanes![$at, $at + 1, $at + 2, $at + 3])),*] };
-    }
-    let [a, b] = masks![0, LANES];
+    let (a, b) = (test(first), test(second));
     (a | b).any_true().then(
         #[inline(always)]
         || {
@@ -103,19 +111,21 @@ fn scan_block<S: Simd>(
 }
 
 /// Defines `fn name(bytes) -> Option<usize>`, which gives the first position that passes a test
-/// of four [`Lanes`]. A gate on the first of them may come before it.
+/// of four [`Lanes`]. A gate on the same four may come before it.
 macro_rules! finder {
-    ($(#[$doc:meta])* fn $name:ident, $(if |$first:ident| $gate:expr,)? |[$($lanes:tt)*]| $test:expr) => {
+    ($(#[$doc:meta])* fn $name:ident, $(if |[$($gated:tt)*]| $gate:expr,)? |[$($lanes:tt)*]| $test:expr) => {
         $(#[$doc])*
         fn $name(bytes: &[u8]) -> Option<usize> {
             fearless_simd::dispatch!(fearless_simd::Level::new(), simd => {
-                let gate = $crate::bytes::vector::finder!(@gate $($first, $gate)?);
+                let gate = $crate::bytes::vector::finder!(@gate $([$($gated)*], $gate)?);
                 $crate::bytes::vector::scan(simd, bytes, gate, #[inline(always)] |[$($lanes)*]| $test)
             })
         }
     };
     (@gate) => { None::<fn(_) -> _> };
-    (@gate $first:ident, $gate:expr) => { Some(#[inline(always)] |$first: $crate::bytes::vector::Lanes<_>| $gate) };
+    (@gate [$($lanes:tt)*], $gate:expr) => {
+        Some(#[inline(always)] |[$($lanes)*]: [$crate::bytes::vector::Lanes<_>; 4]| $gate)
+    };
 }
 pub(crate) use finder;
 
@@ -132,85 +142,39 @@ pub(crate) fn vectorised(work: impl FnOnce()) {
     dispatch!(Level::new(), _ => work())
 }
 
-#[derive(Debug, Default, PartialEq)]
-pub(crate) struct Survey {
-    pub non_ascii: usize,
-    pub has_nul: bool,
-    pub has_escape: bool,
-    /// The body less its long stretches of ASCII: every run of non-ASCII bytes, with at least one
-    /// byte on either side. It is UTF-8 exactly if the body is, and is most often far shorter.
-    pub condensed: Vec<u8>,
-}
-
-pub(crate) fn survey(bytes: &[u8]) -> Survey {
-    let mut survey =
-        Survey { condensed: Vec::with_capacity(bytes.len() + 2 * LANES), ..Survey::default() };
-    let (done, has_either) = dispatch!(Level::new(), simd => condense(simd, bytes, &mut survey));
-    let tail = &bytes[done..];
-    survey.non_ascii += tail.iter().filter(|byte| !byte.is_ascii()).count();
-    let has = |byte| memchr::memchr(byte, if has_either { bytes } else { tail }).is_some();
-    Survey { has_nul: has(0), has_escape: has(0x1B), ..survey }
-}
-
-/// Condenses all of `bytes`, and counts in all but a short tail. Gives where that starts, and
-/// whether NUL or ESC comes before it.
-#[inline(always)]
-fn condense<S: Simd>(simd: S, bytes: &[u8], survey: &mut Survey) -> (usize, bool) {
-    // What is kept of a vector is copied at this fixed length, and then cut.
-    const COPY: usize = LANES + 2;
-    let vectors = bytes[..bytes.len().saturating_sub(COPY)].as_chunks::<LANES>().0;
-    let mut least = u8x64::splat(simd, u8::MAX);
-    let (mut marked, mut copied) = ([0; 256], 0);
-    for (number, group) in vectors.chunks(marked.len()).enumerate() {
-        let mut count = 0;
-        for (index, vector) in group.iter().enumerate() {
-            let vector = u8x64::from_slice(simd, vector);
-            least = least.min(vector.min(vector ^ 0x1B));
-            // Always stored and only sometimes counted, as a branch would be mispredicted.
-            marked[count % marked.len()] = index as u8;
-            count += usize::from(vector.simd_ge(0x80).any_true());
-        }
-        for &index in &marked[..count] {
-            let at = (number * marked.len() + usize::from(index)) * LANES;
-            let high = Lanes::at(simd, bytes, at).0.simd_ge(0x80).to_bitmask();
-            survey.non_ascii += high.count_ones() as usize;
-            let start = (at + high.trailing_zeros() as usize).saturating_sub(1).max(copied);
-            copied = at + LANES + 1 - high.leading_zeros() as usize;
-            let length = survey.condensed.len() + copied - start;
-            survey.condensed.extend_from_slice(&bytes[start..][..COPY]);
-            survey.condensed.truncate(length);
-        }
-    }
-    let done = vectors.len() * LANES;
-    survey.condensed.extend_from_slice(&bytes[done.saturating_sub(1).max(copied)..]);
-    (done, least.simd_eq(0).any_true())
-}
-
 /// How often each non-ASCII byte occurs.
 pub(crate) fn histogram(bytes: &[u8]) -> [u32; 128] {
-    let mut counts = [0u32; 128];
-    let (vectors, tail) = bytes.as_chunks::<LANES>();
-    let mut add = |byte: u8| {
-        counts[usize::from(byte & 0x7F)] = counts[usize::from(byte & 0x7F)].wrapping_add(1)
+    /// From so many non-ASCII bytes on, it is quicker to count all of a vector than to pick them.
+    const DENSE: u32 = 12;
+    // Two tables, so that a repeated byte does not wait for its last count.
+    let mut counts = [[0u32; 256]; 2];
+    let mut add = |table: usize, byte: u8| {
+        let count = &mut counts[table][usize::from(byte)];
+        *count = count.wrapping_add(1);
     };
+    let (vectors, tail) = bytes.as_chunks::<LANES>();
     dispatch!(Level::new(), simd => {
         for vector in vectors {
-            let mut high = u8x64::from_slice(simd, vector).simd_ge(0x80).to_bitmask();
+            let mut high = Lanes::at(simd, vector, 0).is_high().to_bitmask();
+            if high.count_ones() >= DENSE {
+                vector.iter().enumerate().for_each(|(at, &byte)| add(at % 2, byte));
+                continue;
+            }
             while high != 0 {
-                add(vector[high.trailing_zeros() as usize % LANES]);
+                add(0, vector[high.trailing_zeros() as usize % LANES]);
                 high &= high - 1;
             }
         }
     });
-    tail.iter().copied().filter(|byte| !byte.is_ascii()).for_each(add);
-    counts
+    tail.iter().for_each(|&byte| add(0, byte));
+    std::array::from_fn(|low| counts[0][0x80 + low].wrapping_add(counts[1][0x80 + low]))
 }
 
 #[cfg(test)]
 mod tests {
     use super::*;
 
-    finder!(fn find_pair, if |a| a.is_letter(b'x'), |[a, b, _, d]| a.is_letter(b'x') & b.within(0x80, 0xBF) & d.is(0));
+    finder!(fn find_pair, if |[a, ..]| a.is_letter(b'x'), |[a, b, _, d]| a.is_letter(b'x') & b.within(0x80, 0xBF) & d.is(0));
 
     #[test]
     fn every_position_of_every_length_is_seen() {
@@ -219,12 +183,10 @@ mod tests {
                 let mut bytes = vec![0; length];
                 bytes[at..at + 2].copy_from_slice(b"X\xA0");
                 assert_eq!(find_pair(&bytes), Some(at));
-                let survey = survey(&bytes);
-                assert_eq!(survey.non_ascii, 1);
-                assert!(survey.condensed.windows(2).any(|pair| pair == b"X\xA0"));
                 assert_eq!(histogram(&bytes)[0x20], 1);
             }
             assert_eq!(find_pair(&vec![b'x'; length]), None);
+            assert_eq!(histogram(&vec![0xE9; length])[0x69], length as u32);
         }
     }
 }

@@ -172,7 +172,7 @@ fn detect(
     detection: &dyn Fn() -> Detection,
     settings: &Settings,
 ) -> Option<(Charset, Source)> {
-    let is_exempt = evidence.tld.as_ref().is_some_and(|tld| settings.no_detect_tld.contains(tld));
+    let is_exempt = settings.no_detect_tld.iter().any(|tld| evidence.tld.as_deref() == Some(tld));
     if settings.no_detect || is_exempt {
         return None;
     }

@@ -2,12 +2,12 @@
 
 use crate::{
     Charset, Evidence,
-    bytes::search::next_non_ascii,
+    bytes::{reused::Reused, search::next_non_ascii},
     decide::author::Bytes,
     encoding::{labels, standard},
 };
 use chardetng::{EncodingDetector, Iso2022JpDetection, Utf8Detection};
-use std::cell::OnceCell;
+use std::{cell::OnceCell, sync::LazyLock};
 
 /// Non-ASCII bytes before the first look at the guess. Each later look comes after twice as many.
 const FIRST_LOOK: usize = 32;
@@ -36,9 +36,10 @@ fn guess(detector: &EncodingDetector, evidence: &Evidence) -> Detection {
 
 /// What chardetng answers when it has nothing to go on.
 pub(crate) fn tld_default(evidence: &Evidence) -> Charset {
-    let tld = evidence.tld.as_deref().map(str::as_bytes);
+    static UNFED: LazyLock<EncodingDetector> =
+        LazyLock::new(|| EncodingDetector::new(Iso2022JpDetection::Deny));
     labels::of_standard(
-        EncodingDetector::new(Iso2022JpDetection::Deny).guess(tld, Utf8Detection::Deny),
+        UNFED.guess(evidence.tld.as_deref().map(str::as_bytes), Utf8Detection::Deny),
     )
 }
 
@@ -63,45 +64,83 @@ fn survives(guess: Charset, body: &[u8], bytes: &Bytes) -> bool {
     }
 }
 
-/// Without an opinion, the whole body is fed.
-pub(crate) fn detect(body: &[u8], evidence: &Evidence, opinion: Option<Opinion>) -> Detection {
-    let is_utf8 = evidence.utf8_length == Some(body.len());
-    if is_utf8 && (evidence.non_ascii_bytes > 0 || !evidence.has_escape) {
-        return Detection { with_tld: Charset::UTF_8, generic: Charset::UTF_8 };
-    }
-    let mut detector = EncodingDetector::new(Iso2022JpDetection::Allow);
-    if is_utf8 {
-        // Only ISO-2022-JP is in question, and its own decoder is much the faster judge.
-        let from = memchr::memchr(0x1B, body).unwrap_or(0).saturating_sub(2);
-        let is_valid = standard::is_valid(encoding_rs::ISO_2022_JP, &body[from..]);
-        let charset = if is_valid { Charset::ISO_2022_JP } else { Charset::UTF_8 };
-        return Detection { with_tld: charset, generic: charset };
-    }
-    let mut feeder = Feeder { body, position: 0, non_ascii: 0, buffer: Vec::new() };
-    let (mut look, mut previous, own_bytes) = (FIRST_LOOK, None, OnceCell::new());
-    while feeder.feed(&mut detector, look) {
-        look = (2 * look).min(look + (1 << 20));
-        let Some(opinion) = &opinion else { continue };
-        let bytes = opinion.bytes.unwrap_or_else(|| own_bytes.get_or_init(|| Bytes::of(body)));
-        let current = guess(&detector, evidence);
-        let is_latin = current.generic.is_latin() && current.with_tld.is_latin();
-        let enough = if is_latin { 2 * UNCONFIRMED } else { UNCONFIRMED };
-        let is_steady = previous.replace(current) == Some(current) && feeder.non_ascii >= enough;
-        let holds = |guess: Charset| {
-            let is_confirmed = opinion.is_clean
-                && bytes.agree(guess, opinion.charset)
-                && feeder.non_ascii >= enough_for(guess);
-            // The opinion's own decoding has shown that a multi-byte guess survives.
-            (is_confirmed && guess.single_bytes().is_none())
-                || ((is_confirmed || is_steady) && survives(guess, body, bytes))
+/// chardetng, part of the way through a body.
+pub(crate) struct Detector<'a> {
+    evidence: &'a Evidence,
+    /// `None` once the guess is final.
+    feeder: Option<Box<Feeder<'a>>>,
+    guess: Detection,
+    /// Whether the look before gave the same.
+    is_repeated: bool,
+}
+
+impl<'a> Detector<'a> {
+    /// Takes the first look.
+    pub fn new(body: &'a [u8], evidence: &'a Evidence) -> Self {
+        let by_structure = |charset| Detection { with_tld: charset, generic: charset };
+        let mut detector = Self {
+            evidence,
+            feeder: None,
+            guess: by_structure(Charset::UTF_8),
+            is_repeated: false,
         };
-        let both_hold = holds(current.with_tld)
-            && (current.generic == current.with_tld || holds(current.generic));
-        if both_hold || feeder.non_ascii >= MOST {
-            return current;
+        if evidence.utf8_length != Some(body.len()) {
+            detector.feeder = Some(Box::new(Feeder::new(body)));
+            detector.look();
+            detector.is_repeated = false;
+        } else if evidence.non_ascii_bytes == 0 && evidence.has_escape {
+            // Only ISO-2022-JP is in question, and its own decoder is much the faster judge.
+            let from = memchr::memchr(0x1B, body).unwrap_or(0).saturating_sub(2);
+            if standard::is_valid(encoding_rs::ISO_2022_JP, &body[from..]) {
+                detector.guess = by_structure(Charset::ISO_2022_JP);
+            }
         }
+        detector
     }
-    guess(&detector, evidence)
+
+    /// The guess so far.
+    pub fn guess(&self) -> Detection {
+        self.guess
+    }
+
+    /// Feeds as much again.
+    fn look(&mut self) {
+        let Some(feeder) = &mut self.feeder else { return };
+        let goal = (2 * feeder.non_ascii).clamp(FIRST_LOOK, feeder.non_ascii + MOST);
+        let goes_on = feeder.feed(goal);
+        let guess = guess(&feeder.detector, self.evidence);
+        self.is_repeated = std::mem::replace(&mut self.guess, guess) == guess;
+        self.feeder.take_if(|_| !goes_on);
+    }
+
+    /// The final guess. Without an opinion, the whole body is fed.
+    pub fn conclude(&mut self, opinion: Option<Opinion>) -> Detection {
+        let own_bytes = OnceCell::new();
+        while let Some(&Feeder { body, non_ascii, .. }) = self.feeder.as_deref() {
+            let Detection { with_tld, generic } = self.guess;
+            let is_final = opinion.as_ref().is_some_and(|opinion| {
+                let bytes =
+                    opinion.bytes.unwrap_or_else(|| own_bytes.get_or_init(|| Bytes::of(body)));
+                let is_latin = generic.is_latin() && with_tld.is_latin();
+                let enough = if is_latin { 2 * UNCONFIRMED } else { UNCONFIRMED };
+                let is_steady = self.is_repeated && non_ascii >= enough;
+                let holds = |guess: Charset| {
+                    let is_confirmed = opinion.is_clean
+                        && bytes.agree(guess, opinion.charset)
+                        && non_ascii >= enough_for(guess);
+                    // The opinion's own decoding has shown that a multi-byte guess survives.
+                    (is_confirmed && guess.single_bytes().is_none())
+                        || ((is_confirmed || is_steady) && survives(guess, body, bytes))
+                };
+                (holds(with_tld) && (generic == with_tld || holds(generic))) || non_ascii >= MOST
+            });
+            if is_final {
+                self.feeder = None;
+            }
+            self.look();
+        }
+        self.guess
+    }
 }
 
 fn enough_for(guess: Charset) -> usize {
@@ -114,15 +153,21 @@ fn enough_for(guess: Charset) -> usize {
 }
 
 struct Feeder<'a> {
+    detector: EncodingDetector,
     body: &'a [u8],
     position: usize,
     non_ascii: usize,
-    buffer: Vec<u8>,
+    buffer: Reused<Vec<u8>>,
 }
 
-impl Feeder<'_> {
+impl<'a> Feeder<'a> {
+    fn new(body: &'a [u8]) -> Self {
+        let detector = EncodingDetector::new(Iso2022JpDetection::Allow);
+        Self { detector, body, position: 0, non_ascii: 0, buffer: Reused::default() }
+    }
+
     /// Feeds until `goal` non-ASCII bytes have been fed. False if the body ended first.
-    fn feed(&mut self, detector: &mut EncodingDetector, goal: usize) -> bool {
+    fn feed(&mut self, goal: usize) -> bool {
         self.buffer.clear();
         while self.non_ascii < goal && self.position < self.body.len() {
             let start = next_non_ascii(self.body, self.position).unwrap_or(self.body.len());
@@ -136,7 +181,7 @@ impl Feeder<'_> {
             (self.position, self.non_ascii) = (start + run, self.non_ascii + run);
         }
         let is_last = self.position == self.body.len();
-        detector.feed(&self.buffer, is_last);
+        self.detector.feed(&self.buffer, is_last);
         !is_last
     }
 

@@ -3,66 +3,47 @@
 
 pub(crate) mod author;
 pub(crate) mod browser;
+pub(crate) mod decoded;
 pub(crate) mod detector;
 pub(crate) mod verdict;
 
 use crate::{
-    Charset, Decision, Decoded, Detection, Evidence, Resource, Settings,
+    Charset, Decision, Detection, Evidence, Resource, Settings,
     decide::{
-        author::{Confidence, Judgement},
-        detector::Opinion,
+        author::{Agreement, Bytes, Confidence},
+        decoded::{DecodedBody, Reading},
+        detector::{Detector, Opinion},
     },
 };
 
-/// A body as text.
-pub(crate) enum DecodedBody<'a> {
-    /// It is valid UTF-8 already.
-    AsStored,
-    Decoded(Decoded<'a>),
-    NoDecoder,
+/// What settled an encoding.
+#[derive(Clone, Copy, PartialEq)]
+pub(crate) enum Way {
+    Structure,
+    /// The labels, the counts of the characters and chardetng.
+    Agreement,
+    /// The model has read words of the text.
+    Model,
 }
 
-impl<'a> DecodedBody<'a> {
-    pub fn of(body: &'a [u8], evidence: &Evidence, charset: Charset) -> Self {
-        match charset {
-            Charset::US_ASCII if evidence.non_ascii_bytes == 0 => Self::AsStored,
-            Charset::UTF_8 if evidence.utf8_length == Some(body.len()) => Self::AsStored,
-            _ => charset.decode(body).map_or(Self::NoDecoder, Self::Decoded),
-        }
-    }
-
-    pub fn as_str(&self, body: &'a [u8]) -> Option<&str> {
-        match self {
-            Self::AsStored => simdutf8::basic::from_utf8(Charset::UTF_8.without_bom(body)).ok(),
-            Self::Decoded(decoded) => Some(&decoded.text),
-            Self::NoDecoder => None,
-        }
-    }
-
-    pub fn errors(&self) -> Option<u64> {
-        match self {
-            Self::AsStored => Some(0),
-            Self::Decoded(decoded) => Some(decoded.errors),
-            Self::NoDecoder => None,
-        }
-    }
-}
-
-pub(crate) struct Decided<'a> {
+pub(crate) struct Decided {
     pub decision: Decision,
     pub detection: Detection,
-    pub decoded: DecodedBody<'a>,
-    pub has_model_run: bool,
+    pub decoded: DecodedBody,
+    pub way: Way,
 }
 
-pub(crate) fn decide<'a>(
-    resource: &Resource<'a>,
+/// `bytes` are the body's, if they have been counted.
+pub(crate) fn decide(
+    resource: &Resource,
     evidence: &Evidence,
+    bytes: Option<&Bytes>,
     settings: &Settings,
-) -> Decided<'a> {
-    let alone = (!resource.site.is_empty())
-        .then(|| weigh(&Resource { site: &[], ..resource.clone() }, evidence, settings).decision);
-    let mut decided = weigh(resource, evidence, settings);
+) -> Decided {
+    let weigh = |resource| weigh(resource, evidence, bytes, settings);
+    let without_site = Resource { site: &[], ..resource.clone() };
+    let alone = (!resource.site.is_empty()).then(|| weigh(&without_site).decision);
+    let mut decided = weigh(resource);
     let decision = &mut decided.decision;
     if let Some(alone) = alone {
         decision.limit(ceiling_by_site(resource, &alone, decision.charset));
@@ -99,36 +80,44 @@ fn speaks_for_the_rest(decision: &Decision, evidence: &Evidence) -> bool {
         || evidence.non_ascii_bytes >= Confidence::TellingBytes.count()
 }
 
-/// The model goes first, so that chardetng can stop early where it agrees. Its guess is then the
-/// model's last piece of evidence.
-fn weigh<'a>(resource: &Resource<'a>, evidence: &Evidence, settings: &Settings) -> Decided<'a> {
-    let body = resource.body;
-    let judgement = author::judge(resource, evidence, settings);
-    let (leader, bytes) = match &judgement {
-        Judgement::Decided(decision) => (decision.charset, None),
-        Judgement::Weighed(weighed) => (weighed.leader(), Some(&weighed.bytes)),
+/// Each way is tried only if the cheaper ones before it fail. chardetng gets the favourite of each,
+/// so that it can stop early where it agrees.
+fn weigh(
+    resource: &Resource,
+    evidence: &Evidence,
+    bytes: Option<&Bytes>,
+    settings: &Settings,
+) -> Decided {
+    let (body, mut detector) = (resource.body, Detector::new(resource.body, evidence));
+    let first_guess = detector.guess().with_tld;
+    let mut detect = |charset, decoded: &DecodedBody, bytes: Option<&Bytes>| {
+        let opinion = Opinion { charset, is_clean: decoded.if_clean().is_some(), bytes };
+        detector.conclude((!settings.exact).then_some(opinion))
     };
-    let mut decoded = DecodedBody::of(body, evidence, leader);
-    let is_clean = matches!(&decoded, DecodedBody::Decoded(text) if text.is_whole());
-    let detection = detector::detect(
-        body,
-        evidence,
-        (!settings.exact).then_some(Opinion { charset: leader, is_clean, bytes }),
-    );
-    let was_weighed = bytes.is_some();
-    let decision = match judgement {
-        Judgement::Decided(decision) => decision,
-        Judgement::Weighed(mut weighed) => {
-            weighed.review(decoded.errors() > Some(0));
-            let decision = weighed.conclude(detection.with_tld);
-            if !weighed.bytes.agree_exactly(leader, decision.charset) {
-                // Dropped first, as a large text should not be held twice.
-                drop(decoded);
-                decoded = DecodedBody::of(body, evidence, decision.charset);
-            }
-            decision
-        }
-    };
-    let has_model_run = was_weighed || decision.language.is_some();
-    Decided { decision, detection, decoded, has_model_run }
+    if let Some(decision) = author::recognise(body, evidence) {
+        let decoded = DecodedBody::of(body, evidence, decision.charset);
+        let detection = detect(decision.charset, &decoded, bytes);
+        let way = if decision.language.is_some() { Way::Model } else { Way::Structure };
+        return Decided { decision, detection, decoded, way };
+    }
+
+    let counted = std::cell::OnceCell::new();
+    let bytes = bytes.unwrap_or_else(|| counted.get_or_init(|| Bytes::of(body)));
+    let mut text = Reading::new(body, evidence, bytes);
+    if let Some(agreement) = Agreement::propose(resource, evidence, settings, bytes, first_guess)
+        && let decoded = text.read_as(agreement.charset)
+        && let Some(decision) = decoded.if_clean().and_then(|text| agreement.confirm(text))
+        && let detection = detect(decision.charset, decoded, Some(bytes))
+        && bytes.agree(detection.with_tld, decision.charset)
+    {
+        let decoded = text.into_decoded(decision.charset);
+        return Decided { decision, detection, decoded, way: Way::Agreement };
+    }
+
+    let mut weighed = author::search(resource, evidence, settings, bytes);
+    let decoded = text.read_as(weighed.leader());
+    let detection = detect(weighed.leader(), decoded, Some(bytes));
+    weighed.review(decoded.errors() > Some(0));
+    let decision = weighed.conclude(detection.with_tld);
+    Decided { decoded: text.into_decoded(decision.charset), decision, detection, way: Way::Model }
 }

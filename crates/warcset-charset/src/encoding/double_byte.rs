@@ -4,12 +4,15 @@
 
 use super::{Output, standard};
 use encoding_rs::{BIG5, EUC_JP, EUC_KR, Encoding, GB18030, GBK, SHIFT_JIS};
+use fearless_simd::{Level, Simd, dispatch, prelude::*, u8x16};
 use std::{
     hint::select_unpredictable,
     sync::atomic::{AtomicU32, Ordering::Relaxed},
 };
 
 const STRIDE: usize = 16;
+/// More than the characters of a stride take.
+const ROOM: usize = 2 * STRIDE;
 const PIECE: usize = 1024;
 
 /// For each pair, and for each ASCII byte: up to three bytes of UTF-8, and then their number.
@@ -27,7 +30,8 @@ impl DoubleBytes {
     pub fn decode(&self, encoding: &'static Encoding, mut bytes: &[u8], output: &mut Output) {
         let mut buffer = [0; 3 * PIECE];
         while !bytes.is_empty() {
-            let (mut read, written) = self.write_known(bytes, &mut buffer);
+            let (mut read, written) =
+                dispatch!(Level::new(), simd => self.write_known(simd, bytes, &mut buffer));
             output
                 .text
                 .push_str(simdutf8::basic::from_utf8(&buffer[..written]).unwrap_or_default());
@@ -42,24 +46,33 @@ impl DoubleBytes {
     }
 
     /// Says how many bytes were read and written.
-    fn write_known(&self, bytes: &[u8], buffer: &mut [u8; 3 * PIECE]) -> (usize, usize) {
+    #[inline(always)]
+    fn write_known<S: Simd>(
+        &self,
+        simd: S,
+        bytes: &[u8],
+        buffer: &mut [u8; 3 * PIECE],
+    ) -> (usize, usize) {
         let (mut read, mut written) = (0, 0);
         while let Some(stride) = bytes[read..].first_chunk::<STRIDE>()
-            && let Some(room) = buffer[written..].first_chunk_mut::<{ 2 * STRIDE }>()
+            && let Some(room) = buffer[written..].first_chunk_mut::<{ ROOM + 4 }>()
         {
             let (mut at, mut length) = (0, 0);
-            if stride.is_ascii() {
+            // In a register, the leads give the next position sooner than the bytes would.
+            let leads = u8x16::from_slice(simd, stride).simd_ge(0x80).to_bitmask() as usize;
+            if leads == 0 {
                 room[..STRIDE].copy_from_slice(stride);
                 (at, length) = (STRIDE, STRIDE);
             } else {
                 for _ in 0..STRIDE / 2 {
-                    let utf8 = self.entry(stride[at], stride[at + 1]).load(Relaxed).to_le_bytes();
-                    if utf8[3] == 0 {
+                    let [lead, trail] = [at, at + 1].map(|at| stride[at % STRIDE]);
+                    let utf8 = self.entry(lead, trail).load(Relaxed);
+                    if utf8 == 0 {
                         return (read + at, written + length);
                     }
-                    room[length..][..4].copy_from_slice(&utf8);
-                    at += 1 + usize::from(stride[at] >> 7);
-                    length += usize::from(utf8[3] & 3);
+                    room[length % ROOM..][..4].copy_from_slice(&utf8.to_le_bytes());
+                    at += 1 + (leads >> at & 1);
+                    length += (utf8 >> 24) as usize;
                 }
             }
             (read, written) = (read + at, written + length);

@@ -3,10 +3,7 @@
 use super::registry::FACES;
 use crate::{
     Charset,
-    bytes::{
-        search::starts_with_ignoring_case,
-        vector::{are_letters, finder},
-    },
+    bytes::{search::starts_with_ignoring_case, survey::Survey},
     data,
     encoding::labels,
     markup::{self, until},
@@ -186,23 +183,22 @@ fn is_in_at_rule(before: &[u8]) -> bool {
     })
 }
 
-finder!(
-    /// What may be `font`. Every page is searched whole, so this tests as little as will do.
-    fn find_font, |[a, _, c, d]| are_letters([a, c, d], *b"fnt")
-);
-
 /// The commonest such font in `<font face>`, `<basefont face>`, `font-family` and `font`. This only
 /// spots names: which text is in the font is for `font_scope` to say.
 pub(crate) fn find(body: &[u8]) -> Option<Font> {
+    among(body, Survey::of(body).fonts.iter())
+}
+
+/// The same, given where the word `font` may stand.
+pub(crate) fn among(body: &[u8], mut places: impl Iterator<Item = usize>) -> Option<Font> {
     let mut tally: Vec<(&[u8], Charset, usize)> = Vec::new();
-    let (mut from, mut lists) = (0, 0);
+    let mut lists = 0;
     // A page repeats its lists, so the last one that named no such font is not read again.
     let mut ordinary: &[u8] = b"";
     while lists < MOST_LISTS
-        && let Some(at) = find_font(&body[from..]).map(|at| from + at)
+        && let Some(at) = places.next()
     {
-        from = at + "font".len();
-        let (before, after) = (&body[..at], &body[from..]);
+        let (before, after) = (&body[..at], &body[at + "font".len()..]);
         let is_tag = || {
             let base = before.len().checked_sub("<base".len());
             before.ends_with(b"<")

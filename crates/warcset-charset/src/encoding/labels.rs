@@ -2,9 +2,10 @@
 
 use super::{
     Charset,
-    registry::{Codec, Definition, IANA, REGISTRY, UNOFFICIAL},
+    registry::{IANA, REGISTRY, UNOFFICIAL},
 };
 use crate::{Rules, data};
+use compact_str::CompactString;
 use encoding_rs::Encoding;
 use std::{collections::HashMap, sync::LazyLock};
 
@@ -52,13 +53,14 @@ pub(crate) fn named(name: &str) -> Option<Charset> {
 }
 
 pub(crate) fn of_standard(encoding: &'static Encoding) -> Charset {
-    let is_it = |definition: &Definition| matches!(definition.codec, Codec::Standard(own) if own == encoding);
-    let index = REGISTRY.iter().position(is_it);
-    Charset(index.expect("the registry has the whole Encoding Standard") as u16)
+    static STANDARD: LazyLock<Vec<(&Encoding, Charset)>> =
+        LazyLock::new(|| Charset::all().filter_map(|it| Some((it.standard()?, it))).collect());
+    let found = STANDARD.iter().find(|standard| standard.0 == encoding);
+    found.expect("the registry has the whole Encoding Standard").1
 }
 
 fn registered(label: &str) -> Option<&'static str> {
-    REGISTERED.get(&label.trim_ascii().to_ascii_lowercase()).copied()
+    REGISTERED.get(&*CompactString::new(label.trim_ascii()).to_ascii_lowercase()).copied()
 }
 
 /// Nine labels in ten are this one, and need no search.

@@ -21,13 +21,6 @@ pub struct Decoded<'a> {
     pub errors: u64,
 }
 
-impl Decoded<'_> {
-    /// Whether nothing was malformed or cut.
-    pub(crate) fn is_whole(&self) -> bool {
-        self.errors == 0 && !self.text.ends_with(char::REPLACEMENT_CHARACTER)
-    }
-}
-
 impl Charset {
     /// Every encoding that can be decoded.
     pub fn all() -> impl Iterator<Item = Self> {
@@ -59,8 +52,18 @@ impl Charset {
         {
             return Some(Decoded { text: Cow::Borrowed(text), errors: 0 });
         }
+        let mut text = String::new();
+        let errors = self.decode_to(bytes, &mut text)?;
+        Some(Decoded { text: Cow::Owned(text), errors })
+    }
+
+    /// Decodes a whole body, less its BOM, into an empty buffer, and gives the number of errors.
+    pub(crate) fn decode_to(self, bytes: &[u8], text: &mut String) -> Option<u64> {
         // Room that is never written costs nothing, and growing would hold a large text twice.
-        let mut output = Output { text: String::with_capacity(3 * bytes.len()), errors: 0 };
+        if text.capacity() < 3 * bytes.len() {
+            *text = String::with_capacity(3 * bytes.len());
+        }
+        let mut output = Output { text: std::mem::take(text), errors: 0 };
         match (font_scope::surrounding(self), self.byte_map()) {
             (Some(outside), _) => font_scope::decode(self, outside, bytes, &mut output),
             (None, Some(map)) => map.decode(bytes, &mut output),
@@ -69,8 +72,8 @@ impl Charset {
                 None => self.decode_into(bytes, &mut output),
             },
         }
-        self.has_decoder()
-            .then_some(Decoded { text: Cow::Owned(output.text), errors: output.errors })
+        *text = output.text;
+        self.has_decoder().then_some(output.errors)
     }
 
     /// Whether both encodings decode `bytes` to the same text.
@@ -86,9 +89,11 @@ impl Charset {
             let body = self.without_bom(bytes);
             let Some(start) = next_non_ascii(body, 0) else { return true };
             if let Some((own, others)) = self.single_bytes().zip(other.single_bytes()) {
-                return (0x80..)
-                    .zip(histogram(&body[start..]))
-                    .all(|(byte, count)| count == 0 || own[byte] == others[byte]);
+                let is_same = |byte: usize| own[byte] == others[byte];
+                return is_same(body[start].into())
+                    && (0x80..)
+                        .zip(histogram(&body[start..]))
+                        .all(|it| it.1 == 0 || is_same(it.0));
             }
             // The first character nearly always tells.
             let first = |charset: Self| {

@@ -1,17 +1,19 @@
 //! Content-Type, as Fetch extracts it.
 
 use crate::markup::until;
+use compact_str::CompactString;
+use std::borrow::Cow;
 
 #[derive(Clone, Debug, PartialEq)]
-pub(crate) struct MimeType {
+pub(crate) struct MimeType<'a> {
     /// Type and subtype in lower case.
-    pub essence: String,
-    pub charset: Option<Vec<u8>>,
+    pub essence: CompactString,
+    pub charset: Option<Cow<'a, [u8]>>,
 }
 
-impl MimeType {
+impl<'a> MimeType<'a> {
     /// The last usable piece wins, and inherits the charset of equal pieces just before it.
-    pub fn extract(header: &[u8]) -> Option<Self> {
+    pub fn extract(header: &'a [u8]) -> Option<Self> {
         let (mut winner, mut inherited) = (None::<Self>, None);
         for mut piece in
             pieces(header).filter_map(Self::parse).filter(|piece| piece.essence != "*/*")
@@ -26,7 +28,7 @@ impl MimeType {
         winner
     }
 
-    fn parse(piece: &[u8]) -> Option<Self> {
+    fn parse(piece: &'a [u8]) -> Option<Self> {
         let (essence, mut rest) = until(piece, |byte| byte == b';');
         // Where the standard gives up on `text/html charset=x`, Firefox keeps the type.
         let essence = until(essence.trim_ascii(), |byte| byte.is_ascii_whitespace()).0;
@@ -49,11 +51,13 @@ impl MimeType {
             let plain;
             (plain, rest) = until(after, |byte| byte == b';');
             if name.eq_ignore_ascii_case(b"charset") {
-                charset = quoted
-                    .or(Some(plain.trim_ascii_end().to_vec()).filter(|value| !value.is_empty()));
+                let plain = Some(plain.trim_ascii_end()).filter(|value| !value.is_empty());
+                charset = quoted.map(Cow::Owned).or(plain.map(Cow::Borrowed));
             }
         }
-        Some(Self { essence: essence.to_ascii_lowercase(), charset })
+        let mut essence = CompactString::new(essence);
+        essence.make_ascii_lowercase();
+        Some(Self { essence, charset })
     }
 }
 

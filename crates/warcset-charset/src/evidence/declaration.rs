@@ -8,7 +8,7 @@ use crate::{
     markup::{self, Tag, Tags, until},
 };
 use memchr::{memchr, memmem};
-use std::ops::Range;
+use std::{borrow::Cow, ops::Range};
 
 /// A declaration must end within this many bytes, and browsers look at least this far.
 pub(crate) const PRESCAN: usize = 1024;
@@ -39,13 +39,14 @@ pub(super) fn find(body: &[u8], kind: Kind, rules: Rules) -> Declarations<'_> {
         Kind::Css => css_charset(body, rules),
         _ => None,
     };
-    let root =
-        Tags::new(&body[..body.len().min(PRESCAN)]).find(|tag| kind == Kind::Xml && !tag.is_end);
+    let start = if kind == Kind::Xml { &body[..body.len().min(PRESCAN)] } else { &[] };
+    let root = Tags::new(start).find(|tag| !tag.is_end);
     Declarations { label, outranked: None, language: root.and_then(|root| language(&root)) }
 }
 
 fn language<'a>(tag: &Tag<'a>) -> Option<&'a [u8]> {
-    tag.attribute("lang").or(tag.attribute("xml:lang"))
+    let [lang, xml_lang] = tag.attributes_named(["lang", "xml:lang"]);
+    lang.or(xml_lang)
 }
 
 fn in_document(label: &[u8], source: Source, range: Range<usize>, rules: Rules) -> Label {
@@ -121,13 +122,13 @@ fn in_html(body: &[u8], rules: Rules) -> Declarations<'_> {
             horizon = tag.range.start + ahead;
         }
         if tag.is("html") && !tag.is_end {
-            found.language = found.language.or(language(&tag));
+            found.language = found.language.or_else(|| language(&tag));
         } else if tag.is("meta") && !tag.is_end && may_name_charset(&body[tag.range.clone()]) {
             // Firefox tries only the first, but the second still tells what the author meant.
             for (label, is_seen) in meta_labels(&tag).zip([is_seen, false]) {
                 let label = Label {
                     is_seen,
-                    ..in_document(label.as_bytes(), Source::Meta, tag.range.clone(), rules)
+                    ..in_document(&label, Source::Meta, tag.range.clone(), rules)
                 };
                 match label.charset {
                     None => unknown = unknown.or(Some(label)),
@@ -142,10 +143,10 @@ fn in_html(body: &[u8], rules: Rules) -> Declarations<'_> {
             }
         }
     }
-    let mut labels =
-        Vec::from_iter([meta, unknown, xml_declaration(body, rules)].into_iter().flatten());
-    labels.sort_by_key(|label| (!label.is_seen || label.charset.is_none(), !label.is_seen));
-    let mut labels = labels.into_iter();
+    let mut labels = [meta, unknown, xml_declaration(body, rules)];
+    let rank = |label: &Label| (!label.is_seen || label.charset.is_none(), !label.is_seen);
+    labels.sort_by_key(|label| label.as_ref().map(rank));
+    let mut labels = labels.into_iter().flatten();
     Declarations { label: labels.next(), outranked: labels.next(), ..found }
 }
 
@@ -170,17 +171,18 @@ fn next_meta_charset(bytes: &[u8]) -> Option<usize> {
 }
 
 /// The labels of a meta, first that of its `charset` attribute.
-fn meta_labels(tag: &Tag) -> impl Iterator<Item = String> {
-    let value =
-        |name| tag.attribute(name).map(|value| markup::unescape(&String::from_utf8_lossy(value)));
-    let is_content_type =
-        tag.attribute("http-equiv").is_some_and(|v| v.eq_ignore_ascii_case(b"content-type"));
-    let content = is_content_type.then(|| value("content")).flatten();
-    let of_content = content.and_then(|content| {
-        label_after(content.as_bytes(), "charset")
-            .map(|label| String::from_utf8_lossy(label).into_owned())
+fn meta_labels<'a>(tag: &Tag<'a>) -> impl Iterator<Item = Cow<'a, [u8]>> + use<'a> {
+    let [charset, http_equiv, content] = tag.attributes_named(["charset", "http-equiv", "content"]);
+    let unescaped = |value: &'a [u8]| match value.contains(&b'&') {
+        true => Cow::Owned(markup::unescape(&String::from_utf8_lossy(value)).into_bytes()),
+        false => Cow::Borrowed(value),
+    };
+    let is_content_type = http_equiv.is_some_and(|it| it.eq_ignore_ascii_case(b"content-type"));
+    let of_content = content.filter(|_| is_content_type).and_then(|it| match unescaped(it) {
+        Cow::Borrowed(content) => label_after(content, "charset").map(Cow::Borrowed),
+        Cow::Owned(content) => label_after(&content, "charset").map(|label| label.to_vec().into()),
     });
-    value("charset").into_iter().chain(of_content)
+    charset.map(unescaped).into_iter().chain(of_content)
 }
 
 /// The value after the first `name=`, as HTML extracts an encoding from a meta's content.

@@ -1,6 +1,7 @@
 //! A label, as a browser reads it and as its author meant it.
 
 use crate::{Charset, Rules, Source, encoding::labels};
+use compact_str::CompactString;
 use std::ops::Range;
 
 /// Longer labels are cut: they name nothing, and would bloat a table.
@@ -10,7 +11,7 @@ const LONGEST_LABEL: usize = 200;
 #[derive(Clone, Debug, PartialEq)]
 pub struct Label {
     /// The label as written.
-    pub text: String,
+    pub text: CompactString,
     /// Where it was declared: `Http`, `Meta`, `XmlDeclaration` or `CssCharset`.
     pub source: Source,
     /// The encoding that a browser reads the label as.
@@ -28,7 +29,7 @@ impl Label {
         let text = String::from_utf8_lossy(label);
         let charset = labels::for_browser(&text, rules);
         let meant = Charset::for_label(&text).filter(|&meant| meant != Charset::REPLACEMENT);
-        let text = text[..text.floor_char_boundary(LONGEST_LABEL)].to_owned();
+        let text = text[..text.floor_char_boundary(LONGEST_LABEL)].into();
         Self { text, source, charset, meant, range: None, is_seen: true }
     }
 }

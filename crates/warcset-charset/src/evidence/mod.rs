@@ -13,7 +13,8 @@ pub(crate) use content_type::MimeType;
 pub use label::Label;
 pub(crate) use sniff::{Sniffed, sniff};
 
-use crate::{Charset, Kind, Resource, Rules, Source, bytes::vector::Survey, encoding::faces};
+use crate::{Charset, Kind, Resource, Rules, Source, bytes::survey::Survey, encoding::faces};
+use compact_str::CompactString;
 
 /// What a text resource says and shows.
 #[derive(Clone, Debug)]
@@ -31,13 +32,13 @@ pub struct Evidence {
     /// The commonest font that implies an encoding.
     pub font: Option<Font>,
     /// The language of the root element, or else of Content-Language.
-    pub language: Option<String>,
+    pub language: Option<CompactString>,
     /// chardetng's mode for the TLD.
     pub tld_mode: &'static str,
     pub(crate) kind: Kind,
     /// Whether it is text only by its bytes, against its type.
     pub(crate) is_mistyped: bool,
-    pub(crate) tld: Option<String>,
+    pub(crate) tld: Option<CompactString>,
     pub(crate) has_nul: bool,
     pub(crate) has_escape: bool,
     /// The length of the body less a cut last character, if that much is UTF-8.
@@ -76,7 +77,7 @@ impl Evidence {
             http: http.map(|label| Label::new(label, Source::Http, rules)),
             document: declarations.label,
             font: matches!(kind, Kind::Html | Kind::Css | Kind::Xml)
-                .then(|| faces::find(body))
+                .then(|| faces::among(body, survey.fonts.iter()))
                 .flatten(),
             language,
             tld_mode: tld::mode(tld.as_deref()),
@@ -109,10 +110,11 @@ fn bom(body: &[u8]) -> Option<Charset> {
 }
 
 /// The first tag of a list in BCP 47's usual letter case, if it has the form of one.
-pub(crate) fn language_tag(list: &[u8]) -> Option<String> {
+pub(crate) fn language_tag(list: &[u8]) -> Option<CompactString> {
     let first = str::from_utf8(list).ok()?.split(',').next()?.trim();
     let mut subtags = first.split(['-', '_']);
-    let mut tag = subtags.next()?.to_ascii_lowercase();
+    let mut tag = CompactString::new(subtags.next()?);
+    tag.make_ascii_lowercase();
     if !(2..=3).contains(&tag.len()) || !tag.bytes().all(|byte| byte.is_ascii_lowercase()) {
         return None;
     }
@@ -120,12 +122,16 @@ pub(crate) fn language_tag(list: &[u8]) -> Option<String> {
         (1..=8).contains(&subtag.len()) && subtag.bytes().all(|b| b.is_ascii_alphanumeric())
     };
     for subtag in subtags.take_while(is_subtag).take(4) {
-        let (capitals, rest) = subtag.split_at(match subtag.len() {
+        let capitals = match subtag.len() {
             2 => 2,
             4 => 1,
             _ => 0,
-        });
-        tag.extend(["-", &capitals.to_ascii_uppercase(), &rest.to_ascii_lowercase()]);
+        };
+        tag.push('-');
+        tag.extend(subtag.char_indices().map(|(at, letter)| match at < capitals {
+            true => letter.to_ascii_uppercase(),
+            false => letter.to_ascii_lowercase(),
+        }));
     }
     Some(tag)
 }

@@ -2,6 +2,7 @@
 
 use super::{MimeType, plain_text};
 use crate::{Kind, Resource, bytes::search::starts_with_ignoring_case, markup::comment_length};
+use compact_str::CompactString;
 
 /// As much as Firefox sniffs. The standard allows 1445 bytes.
 const RESOURCE_HEADER: usize = 512;
@@ -69,7 +70,7 @@ const APACHE_DEFAULTS: [&[u8]; 4] = [
 
 pub(crate) struct Sniffed {
     pub kind: Kind,
-    pub mime_type: String,
+    pub mime_type: CompactString,
     /// What a browser shows it as. `None` if it offers a download, or shows no text.
     pub browser_kind: Option<Kind>,
     /// Whether it is text only by its bytes, against its type.
@@ -115,7 +116,7 @@ pub(crate) fn sniff(resource: &Resource, declared: Option<&MimeType>) -> Sniffed
         || ["image/", "audio/", "video/"].iter().any(|media| browser_type.starts_with(media));
     Sniffed {
         kind,
-        mime_type: mime_type.to_owned(),
+        mime_type: mime_type.into(),
         browser_kind: match is_malformed_text {
             true => Some(Kind::Text),
             false => (!is_download).then_some(typed),

@@ -67,6 +67,18 @@ impl<'a> Tag<'a> {
     pub fn attribute(&self, name: &str) -> Option<&'a [u8]> {
         attribute(self.attributes, name)
     }
+
+    /// The same for several, in one walk.
+    #[inline]
+    pub fn attributes_named<const N: usize>(&self, names: [&str; N]) -> [Option<&'a [u8]>; N] {
+        let mut values = [None; N];
+        for (name, value) in Attributes(self.attributes) {
+            if let Some(at) = names.iter().position(|it| name.eq_ignore_ascii_case(it.as_bytes())) {
+                values[at].get_or_insert(value);
+            }
+        }
+        values
+    }
 }
 
 pub(crate) struct Tags<'a> {

@@ -12,7 +12,7 @@ pub(crate) fn comment_length(bytes: &[u8]) -> Option<usize> {
     memchr::memchr_iter(b'>', bytes).find(ends).map(|at| at + 1)
 }
 
-finder!(fn find_closing, if |a| a.is(b'<'), |[a, b, _, _]| a.is(b'<') & (b.is(b'/') | b.is(b'!')));
+finder!(fn find_closing, if |[a, ..]| a.is(b'<'), |[a, b, _, _]| a.is(b'<') & (b.is(b'/') | b.is(b'!')));
 
 /// How far the text of the element `name` goes.
 pub(crate) fn raw_text_length(bytes: &[u8], name: &str) -> usize {

@@ -6,30 +6,33 @@ use std::sync::LazyLock;
 
 const LONGEST_NAME: usize = "CounterClockwiseContourIntegral".len();
 const LONGEST_WITHOUT_SEMICOLON: usize = "eacute".len();
+const BUCKETS: usize = 2048;
 
 struct Named {
     name: &'static [u8],
-    start: u64,
     first: char,
     second: Option<char>,
     needs_semicolon: bool,
 }
 
-/// Sorted by name.
-static NAMED: LazyLock<Vec<Named>> = LazyLock::new(|| {
+/// By the hash of their names.
+static NAMED: LazyLock<Vec<Vec<Named>>> = LazyLock::new(|| {
     let named = |[name, first, second, semicolon]: [&'static str; 4]| Named {
         name: name.as_bytes(),
-        start: start_of(name.as_bytes()),
         first: data::code_point(first),
         second: (!second.is_empty()).then(|| data::code_point(second)),
         needs_semicolon: semicolon != "optional",
     };
-    data::rows(include_str!("../../data/references.tsv")).map(named).collect()
+    let mut buckets = Vec::from_iter((0..BUCKETS).map(|_| Vec::new()));
+    for row in data::rows(include_str!("../../data/references.tsv")).map(named) {
+        buckets[bucket(row.name)].push(row);
+    }
+    buckets
 });
 
-/// A name's first eight bytes, as a number that sorts as they do.
-fn start_of(name: &[u8]) -> u64 {
-    (0..8).fold(0, |start, at| start << 8 | u64::from(name.get(at).copied().unwrap_or(0)))
+fn bucket(name: &[u8]) -> usize {
+    name.iter().fold(0usize, |hash, &byte| hash.wrapping_mul(31).wrapping_add(byte.into()))
+        % BUCKETS
 }
 
 fn name_in(rest: &[u8]) -> &[u8] {
@@ -86,11 +89,7 @@ impl Reference {
     }
 
     fn named(rest: &[u8]) -> Option<Self> {
-        let find = |name: &[u8]| {
-            let (all, start) = (&*NAMED, start_of(name));
-            let rows = &all[all.partition_point(|row| row.start < start)..];
-            rows.iter().take_while(|row| row.start == start).find(|row| row.name == name)
-        };
+        let find = |name: &[u8]| NAMED[bucket(name)].iter().find(|row| row.name == name);
         let found = |row: &Named, length| Self { first: row.first, second: row.second, length };
         let name = name_in(rest);
         if rest.get(name.len()) == Some(&b';')

@@ -10,6 +10,8 @@ use super::{
 
 /// This many characters settle a language. By judgement: two or three lines.
 const SAMPLE: usize = 200;
+/// This many show its script.
+const FIRST_LETTERS: usize = 3;
 
 /// The language that some words fit best.
 pub(crate) struct Fit {
@@ -45,11 +47,18 @@ impl Fit {
         let rarest = || LANGUAGES.iter().map(|language| language.prior).max().unwrap_or(0);
         let bound = each.map(|each| each * letters as Cost - extra + rarest() + NAT);
         let (mut best, mut least) = (None, bound.unwrap_or(UNLIMITED));
-        for language in LANGUAGES.iter() {
-            let total = sample.iter_mut().fold(language.prior, |total, (word, known)| {
-                total + language.cost_of(&word.letters, least - total, known)
+        // The sooner the best is found, the sooner the others are given up on.
+        let letters_of = || sample.iter().flat_map(|(word, _)| &word.letters).take(FIRST_LETTERS);
+        let at_first = |language: &&Language| {
+            language.prior + letters_of().map(|&it| language.character_cost(it)).sum::<Cost>()
+        };
+        let likeliest = LANGUAGES.iter().min_by_key(at_first);
+        for language in likeliest.into_iter().chain(LANGUAGES.iter()) {
+            let total = sample.iter_mut().try_fold(language.prior, |total, (word, known)| {
+                (total < least)
+                    .then(|| total + language.cost_of(&word.letters, least - total, known))
             });
-            if total < least {
+            if let Some(total) = total.filter(|&total| total < least) {
                 (best, least) = (Some(language), total);
             }
         }

@@ -82,6 +82,13 @@ fn pooled() -> &'static Language {
     &LANGUAGES[LANGUAGES.len() - 1]
 }
 
+/// Whether two tags are of languages in one script, other than Latin, that differ in few letters.
+pub(crate) fn share_an_alphabet(first: &str, second: &str) -> bool {
+    let script = |tag: &str| LANGUAGES.iter().find(|it| it.tag == tag).map(|it| it.script);
+    first != second
+        && script(first).is_some_and(|it| it != Script::Latn && Some(it) == script(second))
+}
+
 /// The common punctuation of Chinese, Japanese and Korean, and ASCII's in full width.
 fn is_wide_sign(letter: &char) -> bool {
     *letter > '\u{3000}'
@@ -126,7 +133,7 @@ impl Language {
             return known.or_work_out(self, limit, || self.cost_of_mixed(letters, limit));
         }
         if letters.iter().any(is_wide_sign) {
-            return known.or_work_out(self, limit, || self.cost_among_wide_signs(letters));
+            return known.or_work_out(self, limit, || self.cost_among_wide_signs(letters, limit));
         }
         let mut in_model = |language: &Self, limit| {
             known.or_work_out(language, limit, || language.ngrams.cost_of(letters, limit))
@@ -141,7 +148,7 @@ impl Language {
     }
 
     /// To the languages that have them these signs are letters. In Latin text they divide words.
-    fn cost_among_wide_signs(&self, letters: &[char]) -> Cost {
+    fn cost_among_wide_signs(&self, letters: &[char], limit: Cost) -> Cost {
         let of_part = |part: &[char]| {
             let (word, sign) = match part {
                 [word @ .., last] if is_wide_sign(last) => (word, Weight::WideSign.cost()),
@@ -153,7 +160,8 @@ impl Language {
             let foreign = Weight::ForeignWord.cost() + pooled().ngrams.cost_of(&word, UNLIMITED);
             sign + self.ngrams.cost_of(&word, foreign).min(foreign)
         };
-        letters.split_inclusive(is_wide_sign).map(of_part).sum()
+        let add = |total, part| if total < limit { total + of_part(part) } else { total };
+        letters.split_inclusive(is_wide_sign).fold(0, add)
     }
 
     /// Runs of ASCII letters go to the pooled model, and pay for touching the script's own.

@@ -9,6 +9,7 @@ use super::{
 };
 use crate::{
     Charset, Evidence,
+    bytes::search::count,
     encoding::{Output, unicode::find_cesu8_pair},
 };
 use memchr::memchr_iter;
@@ -40,17 +41,19 @@ pub(super) fn decode(
     } else if charset == Charset::UTF_8 && find_cesu8_pair(body).is_some() {
         return Some((Charset::CESU_8.decode(body)?.text.into(), Steps::sure(["decode:CESU-8"])));
     }
-    let is_mixed = charset == Charset::UTF_8
-        || ((has_errors() || mojibake::has_utf8_stretch(body, charset))
-            && !fonts::is_glyph_codes(body, evidence.kind));
-    is_mixed.then(|| by_stretches(body, evidence, charset))?
+    let is_utf8 = charset == Charset::UTF_8;
+    let may_be_mixed = is_utf8 || has_errors() || mojibake::has_utf8_stretch(body, charset);
+    let found = may_be_mixed.then(|| by_stretches(body, evidence, charset))?;
+    // The dearest test goes last.
+    found.filter(|_| is_utf8 || !fonts::is_glyph_codes(body, evidence.kind))
 }
 
 /// Whether bytes start with as many controls as random ones have. Some Vietnamese encodings keep a
 /// few capitals there.
 pub(super) fn is_noise(bytes: &[u8]) -> bool {
     let start = &bytes[..bytes.len().min(NOISE_SAMPLE)];
-    start.iter().filter(|byte| matches!(byte, 1..=6 | 0x10..=0x19)).count() * 32 > NOISE_SAMPLE
+    let is_control = |byte: u8| (byte.wrapping_sub(1) < 6) | (byte.wrapping_sub(0x10) < 10);
+    count(start, is_control) * 32 > NOISE_SAMPLE
 }
 
 fn with_utf16(body: &[u8], charset: Charset) -> Option<(String, Steps)> {

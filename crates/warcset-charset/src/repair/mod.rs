@@ -12,7 +12,7 @@ mod undecoded;
 mod unescaped;
 mod wide;
 
-use crate::{Charset, Evidence, Kind};
+use crate::{Charset, Evidence, Kind, bytes::surveyed::Surveyed};
 use edit::{Change, Edit, Step};
 use mojibake::{Mending, Scope};
 use prose::Format;
@@ -129,6 +129,16 @@ fn as_misread_utf8(text: &str, format: Format, as_font: &[Edit]) -> Option<Mendi
     (4 * non_ascii(&mending.edits) >= 3 * glyphs).then_some(mending)
 }
 
+/// How hard damage is looked for.
+#[derive(Clone, Copy, PartialEq)]
+pub(crate) enum Effort {
+    /// Only in parts of the text, as the whole is known to read as a language.
+    Parts,
+    /// At a few places too, in case all of it is garbled.
+    Glance,
+    Thorough,
+}
+
 /// What a repair would do.
 #[derive(Default)]
 pub(crate) struct Diagnosis {
@@ -140,28 +150,32 @@ pub(crate) struct Diagnosis {
     pub is_mixed: bool,
 }
 
-/// `whole` is `body` as `charset` decodes it, and `non_ascii` at least its runs of non-ASCII
-/// characters. Unless `is_thorough`, a text is repaired only if a cheap look gives a reason.
+/// `text` is `body` as `charset` decodes it. Unless `effort` is thorough, it is repaired only if a
+/// cheap look gives a reason.
 pub(crate) fn diagnose(
     body: &[u8],
-    whole: &[u8],
-    non_ascii: &str,
+    text: &Surveyed,
     evidence: &Evidence,
     charset: Charset,
-    is_thorough: bool,
+    effort: Effort,
 ) -> Diagnosis {
+    let Surveyed { whole, non_ascii, .. } = *text;
     let kind = evidence.kind;
     // A cut last character is no error.
-    let has_errors = || non_ascii.trim_end_matches('\u{FFFD}').contains('\u{FFFD}');
+    let has_errors = || {
+        let text = non_ascii.trim_end_matches('\u{FFFD}');
+        memchr::memmem::find(text.as_bytes(), "\u{FFFD}".as_bytes()).is_some()
+    };
+    let is_language = effort == Effort::Parts;
     let is_suspect = || {
         !body::is_noise(whole)
-            && (mojibake::is_suspect(whole, non_ascii, kind)
+            && (mojibake::is_suspect(text, kind, is_language)
                 || fonts::is_suspect(non_ascii, evidence.font.as_ref(), kind)
-                || fonts::may_be_unnamed(body, whole, charset, kind))
+                || (!is_language && fonts::may_be_unnamed(body, whole, charset, kind)))
     };
     let source = match Source::decoded_anew(body, evidence, charset, has_errors) {
         Some(source) => source,
-        None if is_thorough || is_suspect() => {
+        None if effort == Effort::Thorough || is_suspect() => {
             let text = simdutf8::basic::from_utf8(whole).unwrap_or_default();
             Source { body: Some(body), charset, ..Source::of_text(text.into(), kind) }
         }

@@ -49,6 +49,27 @@ impl Escapes {
             _ => None,
         }
     }
+
+    /// Each escape of a text, and its character.
+    fn all(self, text: &str) -> impl Iterator<Item = (Range<usize>, char)> {
+        let (bytes, mut done) = (text.as_bytes(), 0);
+        let signs = self.sign().map(|sign| memchr::memchr_iter(sign, bytes));
+        signs.into_iter().flatten().filter_map(move |at| {
+            let (character, length) = (at >= done).then(|| self.resolve(&bytes[at..]))??;
+            done = at + length;
+            Some((at..done, character))
+        })
+    }
+
+    /// Appends `text` with its escapes resolved.
+    pub fn unescape(self, text: &str, output: &mut String) {
+        let mut done = 0;
+        for (range, character) in self.all(text) {
+            output.push_str(&text[std::mem::replace(&mut done, range.end)..range.start]);
+            output.push(character);
+        }
+        output.push_str(&text[done..]);
+    }
 }
 
 pub(super) struct Unescaped<'a> {
@@ -63,16 +84,10 @@ impl<'a> Unescaped<'a> {
     pub fn new(document: &'a str, range: Range<usize>, escapes: Escapes) -> Self {
         let (start, source) = (range.start, &document[range]);
         let (mut text, mut ends, mut done) = (String::new(), Vec::new(), 0);
-        let signs = escapes.sign().map(|sign| memchr::memchr_iter(sign, source.as_bytes()));
-        for at in signs.into_iter().flatten() {
-            if at >= done
-                && let Some((character, length)) = escapes.resolve(&source.as_bytes()[at..])
-            {
-                text.push_str(&source[done..at]);
-                text.push(character);
-                done = at + length;
-                ends.push((text.len(), start + done));
-            }
+        for (range, character) in escapes.all(source) {
+            text.push_str(&source[std::mem::replace(&mut done, range.end)..range.start]);
+            text.push(character);
+            ends.push((text.len(), start + done));
         }
         let text = if done == 0 { source.into() } else { (text + &source[done..]).into() };
         Self { text, escapes, start, ends }

@@ -151,7 +151,7 @@ fn a_clean_page_has_none() {
     for (_, text, _) in CASES {
         assert_eq!(
             judge(UTF8, format!("<!doctype html><meta charset=UTF-8><p>{text} &amp; &lt;"))
-                .findings,
+                .findings[..],
             []
         );
     }

@@ -11,7 +11,7 @@ pub(super) fn clues(capture: &Capture, resource: &Resource, text: &Text) -> Vec<
     let label = |absent, label: &Option<Label>| match label {
         Some(label) => Clue {
             offset: label.range.as_ref().map(|range| range.start),
-            ..clue(label.source.name(), Some(label.text.clone()), label.charset.or(label.meant))
+            ..clue(label.source.name(), Some(label.text.to_string()), label.charset.or(label.meant))
         },
         None => clue(absent, None, None),
     };
@@ -30,7 +30,9 @@ pub(super) fn clues(capture: &Capture, resource: &Resource, text: &Text) -> Vec<
         label("document", &evidence.document),
         clue("tld", tld, None),
     ];
-    clues.extend(evidence.language.clone().map(|tag| clue("language", Some(tag), None)));
+    clues.extend(
+        evidence.language.as_ref().map(|tag| clue("language", Some(tag.to_string()), None)),
+    );
     if let Some(font) = &evidence.font {
         clues.push(clue("font", Some(font.face.clone()), Some(font.encoding)));
     }

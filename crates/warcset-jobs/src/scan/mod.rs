@@ -5,6 +5,7 @@ mod plan;
 mod prune;
 mod report;
 mod run;
+mod sink;
 mod summary;
 mod tables;
 mod tabulate;

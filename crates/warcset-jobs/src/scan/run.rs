@@ -3,8 +3,9 @@
 
 use super::{
     plan::{Plan, Reason, Task},
+    sink::Lane,
     summary::Summary,
-    tabulate::{Lane, Scanned, tabulate},
+    tabulate::{Scanned, tabulate},
 };
 use crate::inputs::Observer;
 use rayon::prelude::*;

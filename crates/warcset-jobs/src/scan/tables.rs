@@ -4,7 +4,7 @@ use super::summary::Summary;
 use crate::inputs::{Outcome, Status};
 use std::{io, sync::Arc};
 use tempfile::NamedTempFile;
-use warcset_captures::Settings;
+use warcset_captures::{Settings, context::Rows, read::SettledRows};
 use warcset_store::{Output, Result, identity::Digest, output::Staged};
 use warcset_tables::{Layout, ProblemRow, RecordRow, Stats, StatsRow, TextRow, Writer};
 
@@ -48,6 +48,19 @@ impl Tables {
             writer.append(text)?;
         }
         self.records.append(row)
+    }
+
+    pub fn rows(&mut self, rows: Rows) -> io::Result<()> {
+        let SettledRows { batch, stats, digest } = match rows {
+            Rows::Settled(rows) => *rows,
+            Rows::One(row) => return self.capture(&row, None),
+        };
+        self.groups.merge(stats);
+        self.digest.merge(digest);
+        if self.groups.is_full() {
+            self.write_stats()?;
+        }
+        self.records.extend(&batch)
     }
 
     fn write_stats(&mut self) -> io::Result<()> {

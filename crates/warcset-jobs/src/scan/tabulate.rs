@@ -2,6 +2,7 @@
 
 use super::{
     plan::{Reason, Task},
+    sink::{Lane, Sink},
     summary::Summary,
     tables::Tables,
 };
@@ -14,7 +15,7 @@ use std::{
 use warcset_archive::DamageKind;
 use warcset_captures::{
     Settings, VERSION,
-    read::{Capture, Captures, Item, Keep, Mapped, map_in_order},
+    read::{Captures, Keep},
 };
 use warcset_store::{
     Error, Output, Result,
@@ -24,10 +25,6 @@ use warcset_tables::{InputRow, SCHEMA_VERSION, Timestamp};
 
 const NOT_AN_ARCHIVE: &str = "not_an_archive";
 const UNREADABLE: &str = "unreadable";
-/// A few milliseconds of small records. Large ones report progress, which asks too.
-const ITEMS_BETWEEN_POLLS: usize = 256;
-/// How often idle threads are looked for: a thousand rows dwarf a join, and take under 2 MB.
-const ITEMS_IN_A_ROUND: usize = 1024;
 
 /// Each value of `problems.kind`, with its meaning.
 pub fn problem_kinds() -> impl Iterator<Item = (&'static str, &'static str)> {
@@ -43,13 +40,6 @@ pub(super) struct Scanned {
     pub commit: Option<Commit>,
     pub outcome: Outcome,
     pub counts: Summary,
-}
-
-/// What the thread that reads an input knows of the run.
-pub(super) trait Lane {
-    /// Hears how many more bytes are read, and gives false if the run is to stop.
-    fn go_on(&mut self, bytes: u64) -> bool;
-    fn has_idle_threads(&self) -> bool;
 }
 
 /// Gives `None` if it was stopped. Only a fault of the output is an error: one of the input is
@@ -78,14 +68,12 @@ pub(super) fn tabulate(
         tables.counts.bytes = size;
         let archive = input.open(settings).map_err(Error::read(&input.name))?;
         row.format = Some(archive.format().into());
-        let keep = if settings.text.is_some() { Keep::Texts } else { Keep::Nothing };
-        read(
-            Captures::new(&archive, &input.name, settings, keep),
-            settings,
-            &mut tables,
-            output,
-            lane,
-        )
+        let captures = |keep| Captures::new(&archive, &input.name, settings, keep);
+        let mut sink = Sink { tables: &mut tables, output, lane };
+        match settings.text {
+            Some(_) => sink.read_with_text(captures(Keep::Texts), settings),
+            None => sink.read(captures(Keep::Nothing)),
+        }
     });
     let bug =
         |_| Err(Error::read(&input.name)(io::Error::other("an internal error; please report it")));
@@ -164,50 +152,4 @@ fn kept(outcome: Outcome, cause: &str) -> Scanned {
     let message = Some(format!("{cause}; its earlier tables are kept"));
     let outcome = Outcome { status: Status::Failed, problems: 0, message, ..outcome };
     Scanned { commit: None, outcome, counts: Summary::default() }
-}
-
-/// Gives false if it was stopped.
-fn read(
-    captures: Captures,
-    settings: &Settings,
-    tables: &mut Tables,
-    output: &Output,
-    lane: &mut dyn Lane,
-) -> Result<bool> {
-    let mut resolved = captures.in_context();
-    let mut items = resolved.by_ref().peekable();
-    let rows = |capture: Capture| Box::new((capture.text_row(settings), capture.into_row()));
-    let alone = |item| match item {
-        Item::Capture(capture) => Mapped::Capture(rows(*capture)),
-        Item::Damage(name, damage) => Mapped::Damage(name, damage),
-        Item::Progress(bytes) => Mapped::Progress(bytes),
-    };
-    while items.peek().is_some() {
-        // Sharing takes a batch's memory, which is wasted while each thread has an input.
-        let round = items.by_ref().take(ITEMS_IN_A_ROUND);
-        let round: Box<dyn Iterator<Item = _>> = match lane.has_idle_threads() {
-            true => Box::new(map_in_order(round, rows)),
-            false => Box::new(round.map(|item| item.map(alone))),
-        };
-        for (number, item) in round.enumerate() {
-            let mut bytes = (number % ITEMS_BETWEEN_POLLS == 0).then_some(0);
-            let written = match item? {
-                Mapped::Capture(rows) => tables.capture(&rows.1, rows.0.as_ref()),
-                Mapped::Damage(name, damage) => {
-                    let stretch = (damage.offset, damage.length);
-                    tables.problem(name, damage.kind.name(), damage.message, stretch)
-                }
-                Mapped::Progress(more) => {
-                    bytes = Some(more);
-                    Ok(())
-                }
-            };
-            written.map_err(output.error())?;
-            if bytes.is_some_and(|bytes| !lane.go_on(bytes)) {
-                return Ok(false);
-            }
-        }
-    }
-    tables.counts.records = resolved.records();
-    Ok(true)
 }

@@ -18,14 +18,6 @@ pub trait Buffer: Send + Sync {
     fn finish(&mut self, rows: usize) -> ArrayRef;
 }
 
-/// All columns of a batch.
-pub trait Buffers<R>: Send + Sync {
-    /// Adds the row with this number.
-    fn append(&mut self, row: &R, number: usize);
-    /// Gives the arrays, and starts the next batch.
-    fn finish(&mut self, rows: usize) -> Vec<ArrayRef>;
-}
-
 pub struct Numbers<T: ArrowPrimitiveType>(PrimitiveBuilder<T>);
 
 impl<T: ArrowPrimitiveType> Numbers<T> {

@@ -125,7 +125,7 @@ impl Cell for Timestamp {
     }
 }
 
-impl Cell for Text {
+impl Cell for Cow<'_, str> {
     const SQL_TYPE: &'static str = "VARCHAR";
     type Buffer = Strings;
 

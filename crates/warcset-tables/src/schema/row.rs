@@ -1,6 +1,5 @@
 //! What makes a struct a table.
 
-use crate::schema::buffer::Buffers;
 use arrow_array::{ArrayRef, RecordBatch};
 
 /// A column's definition.
@@ -32,13 +31,22 @@ pub trait Row: Sized {
     fn heap_bytes(&self) -> usize {
         0
     }
+    /// A buffer for each column.
     #[doc(hidden)]
-    fn buffers(repeats: &dyn Fn(&str) -> bool) -> Box<dyn Buffers<Self>>;
+    type Buffers: Send + Sync;
+    #[doc(hidden)]
+    fn buffers(repeats: &dyn Fn(&str) -> bool) -> Self::Buffers;
+    /// Adds it as the row with this number.
+    #[doc(hidden)]
+    fn append(&self, buffers: &mut Self::Buffers, number: usize);
+    /// Gives the arrays, and starts the next batch.
+    #[doc(hidden)]
+    fn finish(buffers: &mut Self::Buffers, rows: usize) -> Vec<ArrayRef>;
     #[doc(hidden)]
     fn to_arrays(rows: &[Self]) -> Vec<ArrayRef> {
         let mut buffers = Self::buffers(&|_| false);
-        rows.iter().enumerate().for_each(|(number, row)| buffers.append(row, number));
-        buffers.finish(rows.len())
+        rows.iter().enumerate().for_each(|(number, row)| row.append(&mut buffers, number));
+        Self::finish(&mut buffers, rows.len())
     }
     #[doc(hidden)]
     fn from_batch(batch: &RecordBatch) -> Vec<Self>;
@@ -47,16 +55,16 @@ pub trait Row: Sized {
 /// Defines a struct and its table. Each field is a column, documented by its doc comment.
 #[macro_export]
 macro_rules! table {
-    ($(#[$attribute:meta])* $vis:vis struct $row:ident as $table:literal {
+    ($(#[$attribute:meta])* $vis:vis struct $row:ident $(<$life:lifetime>)? as $table:literal {
         $($(#[doc = $doc:literal])+ $(#[serde $serde:tt])? $name:ident: $cell:ty,)*
     }) => {
         $(#[$attribute])*
         #[derive(Clone, Debug, Default, PartialEq)]
-        $vis struct $row {
+        $vis struct $row $(<$life>)? {
             $($(#[doc = $doc])+ $(#[serde $serde])? pub $name: $cell,)*
         }
 
-        impl $crate::Row for $row {
+        impl $(<$life>)? $crate::Row for $row $(<$life>)? {
             const TABLE: &'static str = $table;
             const COLUMNS: &'static [$crate::Column] = &[$(
                 $crate::Column::new(stringify!($name), <$cell as $crate::Cell>::SQL_TYPE, concat!($($doc),+)),
@@ -66,22 +74,18 @@ macro_rules! table {
                 0 $(+ $crate::Cell::heap_bytes(&self.$name))*
             }
 
-            fn buffers(repeats: &dyn Fn(&str) -> bool) -> Box<dyn $crate::Buffers<Self>> {
-                struct Columns {
-                    $($name: <$cell as $crate::Cell>::Buffer,)*
-                }
+            type Buffers = ($(<$cell as $crate::Cell>::Buffer,)*);
 
-                impl $crate::Buffers<$row> for Columns {
-                    fn append(&mut self, row: &$row, number: usize) {
-                        $($crate::Cell::append(&row.$name, &mut self.$name, number);)*
-                    }
+            fn buffers(repeats: &dyn Fn(&str) -> bool) -> Self::Buffers {
+                ($($crate::Buffer::new(repeats(stringify!($name))),)*)
+            }
 
-                    fn finish(&mut self, rows: usize) -> Vec<$crate::ArrayRef> {
-                        vec![$($crate::Buffer::finish(&mut self.$name, rows),)*]
-                    }
-                }
+            fn append(&self, ($($name,)*): &mut Self::Buffers, number: usize) {
+                $($crate::Cell::append(&self.$name, $name, number);)*
+            }
 
-                Box::new(Columns { $($name: $crate::Buffer::new(repeats(stringify!($name))),)* })
+            fn finish(($($name,)*): &mut Self::Buffers, rows: usize) -> Vec<$crate::ArrayRef> {
+                vec![$($crate::Buffer::finish($name, rows),)*]
             }
 
             fn from_batch(batch: &$crate::RecordBatch) -> Vec<Self> {

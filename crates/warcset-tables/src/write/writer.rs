@@ -4,12 +4,13 @@ use crate::{
     LARGEST_ROW_KEY, Layout, Row, SCHEMA_VERSION, VERSION_KEY,
     checksum::Checksummed,
     io_error,
-    schema::{
-        batch::{check_size, schema_of},
-        buffer::Buffers,
+    schema::batch::{check_size, schema_of},
+    write::{
+        columns::{Batch, Columns},
+        encoder::Encoder,
     },
-    write::{encoder::Encoder, layout},
 };
+use arrow_array::ArrayRef;
 use parquet::file::metadata::KeyValue;
 use std::{io, mem};
 
@@ -23,8 +24,10 @@ const TINY_BYTES: usize = 4 << 10;
 
 /// Writes one Parquet file in bounded memory. On a thread of a rayon pool it lets idle threads
 /// encode too, and the bytes are the same either way.
-pub struct Writer<R, W: io::Write + Send> {
-    buffers: Box<dyn Buffers<R>>,
+pub struct Writer<R: Row, W: io::Write + Send> {
+    /// The rows that are held: those of `pieces`, and then those of `columns`.
+    pieces: Vec<Batch<R>>,
+    columns: Columns<R>,
     batch_rows: usize,
     batch_bytes: usize,
     /// The encoded rows of the open row group, and how many it may have.
@@ -47,7 +50,8 @@ impl<R: Row, W: io::Write + Send> Writer<R, W> {
     /// Starts a file for another use than a scan's.
     pub fn with_layout(output: W, layout: Layout) -> Self {
         Self {
-            buffers: R::buffers(&layout::repeats),
+            pieces: Vec::new(),
+            columns: Columns::default(),
             batch_rows: 0,
             batch_bytes: 0,
             group_rows: 0,
@@ -77,16 +81,51 @@ impl<R: Row, W: io::Write + Send> Writer<R, W> {
 
     /// Adds a row that the caller keeps.
     pub fn append(&mut self, row: &R) -> io::Result<()> {
-        let bytes = row.heap_bytes();
+        let bytes = self.columns.append(row)?;
+        if self.count(bytes)? { self.encode() } else { Ok(()) }
+    }
+
+    /// Adds rows that are columns already. The file is the same as if each had been appended.
+    pub fn extend(&mut self, batch: &Batch<R>) -> io::Result<()> {
+        self.pieces.extend((self.columns.rows() > 0).then(|| self.columns.finish()));
+        let mut start = 0;
+        for (end, &bytes) in (1..).zip(&batch.sizes) {
+            let is_due = self.count(bytes)?;
+            if is_due || end == batch.sizes.len() {
+                self.pieces.push(batch.slice(mem::replace(&mut start, end)..end));
+            }
+            if is_due {
+                self.encode()?;
+            }
+        }
+        Ok(())
+    }
+
+    /// Counts a row in, and says whether it is time to encode.
+    fn count(&mut self, bytes: usize) -> io::Result<bool> {
         check_size(self.batch_bytes + bytes)?;
-        self.buffers.append(row, self.batch_rows);
         self.batch_rows += 1;
         self.batch_bytes += bytes;
         self.largest_row = self.largest_row.max(bytes);
-        let is_due = self.batch_rows >= BATCH_ROWS
+        Ok(self.batch_rows >= BATCH_ROWS
             || self.batch_bytes >= BATCH_BYTES
-            || self.group_rows + self.batch_rows >= self.most_group_rows;
-        if is_due { self.encode() } else { Ok(()) }
+            || self.group_rows + self.batch_rows >= self.most_group_rows)
+    }
+
+    /// Takes the rows that are held as one array for each column. Parquet's pages end where its
+    /// batches do, so pieces of any size must not reach it.
+    fn take_arrays(&mut self) -> io::Result<Vec<ArrayRef>> {
+        let mut pieces = mem::take(&mut self.pieces);
+        pieces
+            .extend((self.columns.rows() > 0 || pieces.is_empty()).then(|| self.columns.finish()));
+        if let [piece] = &mut pieces[..] {
+            return Ok(mem::take(&mut piece.arrays));
+        }
+        let join = |column: usize| {
+            let arrays = Vec::from_iter(pieces.iter().map(|piece| &*piece.arrays[column]));
+            arrow_select::concat::concat(&arrays).map_err(io::Error::other)
+        };
+        (0..R::COLUMNS.len()).map(join).collect()
     }
 
     /// Encodes the rows that are held. The writer does so itself when they are many or large.
@@ -96,7 +135,7 @@ impl<R: Row, W: io::Write + Send> Writer<R, W> {
 
     fn encode_batch(&mut self, is_last: bool) -> io::Result<()> {
         let (rows, bytes) = (mem::take(&mut self.batch_rows), mem::take(&mut self.batch_bytes));
-        let arrays = self.buffers.finish(rows);
+        let arrays = self.take_arrays()?;
         if let Some(output) = self.output.take() {
             let is_tiny = is_last && bytes + rows * R::COLUMNS.len() < TINY_BYTES;
             let schema = schema_of::<R>(&arrays);

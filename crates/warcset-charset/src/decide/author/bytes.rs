@@ -1,11 +1,12 @@
 //! Which non-ASCII bytes a body holds. That settles whether two single-byte encodings differ on it.
 
 use crate::{Charset, bytes::vector};
+use smallvec::SmallVec;
 
 pub(crate) struct Bytes {
     counts: [u32; 128],
     /// The non-ASCII bytes that occur.
-    pub(super) present: Vec<u8>,
+    pub(super) present: SmallVec<[u8; 128]>,
 }
 
 impl Bytes {

@@ -10,7 +10,6 @@ use super::{
 };
 use crate::{
     Charset,
-    bytes::vector::vectorised,
     model::{Cost, LANGUAGES, Language, NAT, UNLIMITED},
 };
 
@@ -85,7 +84,11 @@ impl Shortlist<'_> {
 
     /// The pairs whose letters the bytes suit best, and the best two of each named encoding.
     fn likely_single_byte(&self) -> Vec<Hypothesis> {
-        let (estimates, weight) = self.estimates();
+        let (mut estimates, weight) =
+            PAIRS.estimates(self.bytes, beside_ascii_letters(self.sample));
+        for (estimate, pair) in estimates.iter_mut().zip(&PAIRS.single_byte) {
+            *estimate = if self.admits(pair) { *estimate + self.prior(pair) } else { UNLIMITED };
+        }
         let limit = estimates.iter().min().unwrap_or(&0) + Search::Margin.cost() + weight * NAT / 2;
         let mut ranked: Vec<(Cost, &Pair)> = (estimates.into_iter().zip(&PAIRS.single_byte))
             .filter(|&(estimate, pair)| estimate <= limit || self.priors.is_named(pair.charset))
@@ -128,35 +131,6 @@ impl Shortlist<'_> {
             fellows.all(|it| it.language.is_none_or(|it| it.index != pair.language))
         };
         pairs.filter(|pair| self.admits(pair) && is_new(pair)).map(|it| self.prose(&it)).collect()
-    }
-
-    /// The cost of each single-byte pair by the bytes alone, and how many bytes that counts.
-    fn estimates(&self) -> (Vec<Cost>, Cost) {
-        let (mut totals, mut weight) = (vec![0u32; PAIRS.single_byte.len()], 0);
-        vectorised(
-            #[inline(always)]
-            || {
-                for &byte in &self.bytes.present {
-                    // Damped, so that a thousand no-break spaces cannot drown out the letters.
-                    let times = 1 + self.bytes.count(byte).ilog(4);
-                    weight += times as Cost;
-                    let costs = &PAIRS.byte_costs[usize::from(byte & 0x7F)];
-                    for (total, &cost) in totals.iter_mut().zip(costs) {
-                        *total += times * u32::from(cost);
-                    }
-                }
-            },
-        );
-        let (beside_ascii, non_ascii) = beside_ascii_letters(self.sample);
-        let in_latin_words = weight * beside_ascii / non_ascii.max(1);
-        let estimate = |(pair, total): (&Pair, u32)| {
-            let misplaced = match LANGUAGES[pair.language].is_latin {
-                true => (weight - in_latin_words) * Search::ByteApart.cost(),
-                false => in_latin_words * Search::ByteTouching.cost(),
-            };
-            if self.admits(pair) { self.prior(pair) + total as Cost + misplaced } else { UNLIMITED }
-        };
-        (PAIRS.single_byte.iter().zip(totals).map(estimate).collect(), weight)
     }
 
     /// The named legacy encodings that no language is known to use.

@@ -3,6 +3,7 @@
 //! Encodings with a structure of their own are recognised by it. All others compete: what the
 //! resource says of itself is the prior, and how much the text looks like language the likelihood.
 
+mod agreement;
 mod beam;
 mod bytes;
 mod decision;
@@ -25,6 +26,7 @@ mod support;
 mod variants;
 mod weights;
 
+pub(crate) use agreement::Agreement;
 pub(crate) use bytes::Bytes;
 pub use decision::{Candidate, Decision};
 pub(crate) use font::text_depends_on_font;
@@ -40,14 +42,9 @@ use priors::Priors;
 use sample::{Piece, Sampler};
 use weights::Structure;
 
-pub(crate) enum Judgement<'a> {
-    Decided(Decision),
-    /// The model has weighed the text, and waits for chardetng's guess.
-    Weighed(Box<Weighed<'a>>),
-}
-
+/// The model has weighed the text, and waits for chardetng's guess.
 pub(crate) struct Weighed<'a> {
-    pub bytes: Bytes,
+    bytes: &'a Bytes,
     beam: Beam,
     sampler: Sampler<'a>,
     priors: Priors<'a>,
@@ -56,44 +53,42 @@ pub(crate) struct Weighed<'a> {
     languages: LanguagePriors,
 }
 
-pub(crate) fn judge<'a>(
+/// The decision, where the body's structure gives it.
+pub(crate) fn recognise(body: &[u8], evidence: &Evidence) -> Option<Decision> {
+    let utf8 = || Decision::sure(Charset::UTF_8, Source::Utf8);
+    let ascii = || match evidence.has_nul {
+        true => utf8(),
+        false => Decision::sure(Charset::US_ASCII, Source::Ascii),
+    };
+    structure::recognise(body, evidence)
+        .or_else(|| is_surely_utf8(body, evidence).then(utf8))
+        .or_else(|| font::in_ascii_letters(body, evidence))
+        .or_else(|| (evidence.non_ascii_bytes == 0).then(ascii))
+}
+
+pub(crate) fn search<'a>(
     resource: &'a Resource,
     evidence: &'a Evidence,
     settings: &'a Settings,
-) -> Judgement<'a> {
-    let body = resource.body;
-    if let Some(decision) = structure::recognise(body, evidence) {
-        return Judgement::Decided(decision);
-    }
-    if is_surely_utf8(body, evidence) {
-        return Judgement::Decided(Decision::sure(Charset::UTF_8, Source::Utf8));
-    }
-    if let Some(decision) = font::in_ascii_letters(body, evidence) {
-        return Judgement::Decided(decision);
-    }
-    if evidence.non_ascii_bytes == 0 {
-        return Judgement::Decided(match evidence.has_nul {
-            true => Decision::sure(Charset::UTF_8, Source::Utf8),
-            false => Decision::sure(Charset::US_ASCII, Source::Ascii),
-        });
-    }
-    let weighed = weigh(resource, evidence, settings, false);
+    bytes: &'a Bytes,
+) -> Weighed<'a> {
+    let weighed = weigh(resource, evidence, settings, bytes, false);
     // Among readings that are all nonsense, a rare encoding wins by chance.
     let is_chance = weighed.beam.fits_nothing();
-    Judgement::Weighed(if is_chance { weigh(resource, evidence, settings, true) } else { weighed })
+    if is_chance { weigh(resource, evidence, settings, bytes, true) } else { weighed }
 }
 
 fn weigh<'a>(
     resource: &'a Resource,
     evidence: &'a Evidence,
     settings: &'a Settings,
+    bytes: &'a Bytes,
     is_common_only: bool,
-) -> Box<Weighed<'a>> {
+) -> Weighed<'a> {
     let body = resource.body;
-    let bytes = Bytes::of(body);
     let mut sampler = Sampler::new(Charset::UTF_8.without_bom(body), evidence.non_ascii_bytes);
     let mut sample = sampler.first_words();
-    let priors = Priors::new(resource, evidence, settings, &bytes);
+    let priors = Priors::new(resource, evidence, settings, bytes);
     let may_be_junk = evidence.non_ascii_bytes == 1
         && sample.iter().all(Piece::is_lone_byte)
         && priors.is_labelled(Charset::UTF_8);
@@ -104,7 +99,7 @@ fn weigh<'a>(
     let legacy_bytes = (!may_be_utf8).then(|| replace_utf8(&mut sample, &mut sampler)).flatten();
     let languages = LanguagePriors::new(evidence, settings, &sampler.ascii_context(&sample));
     let shortlist = Shortlist {
-        bytes: legacy_bytes.as_ref().unwrap_or(&bytes),
+        bytes: legacy_bytes.as_ref().unwrap_or(bytes),
         sample: &sample,
         priors: &priors,
         languages: &languages.costs(),
@@ -112,8 +107,8 @@ fn weigh<'a>(
         is_common_only,
     };
     let mut beam = Beam::new(shortlist.hypotheses());
-    beam.search(sample, &mut sampler, &bytes);
-    Box::new(Weighed {
+    beam.search(sample, &mut sampler, bytes);
+    Weighed {
         bytes,
         beam,
         sampler,
@@ -121,7 +116,7 @@ fn weigh<'a>(
         has_faults: false,
         #[cfg(feature = "fit")]
         languages,
-    })
+    }
 }
 
 fn is_surely_utf8(body: &[u8], evidence: &Evidence) -> bool {
@@ -150,24 +145,24 @@ impl Weighed<'_> {
 
     /// Gives the whole body the last word, if the leader has malformed bytes or C1 controls in it.
     pub fn review(&mut self, has_errors: bool) {
-        self.has_faults = faults::by_bytes(self.leader(), &self.bytes).unwrap_or(has_errors);
+        self.has_faults = faults::by_bytes(self.leader(), self.bytes).unwrap_or(has_errors);
         if self.has_faults {
-            let cost = |charset| Faults::of(charset, self.priors.body, &self.bytes).cost();
-            self.beam.charge(cost, &mut self.sampler, &self.bytes);
+            let cost = |charset| Faults::of(charset, self.priors.body, self.bytes).cost();
+            self.beam.charge(cost, &mut self.sampler, self.bytes);
         }
     }
 
     #[cfg(feature = "fit")]
     pub fn explain(&self, detected: Charset) -> Vec<fit::Weighing> {
-        fit::weighings(&self.beam, &self.bytes, &self.priors, &self.languages, detected)
+        fit::weighings(&self.beam, self.bytes, &self.priors, &self.languages, detected)
     }
 
     pub fn conclude(&self, detected: Charset) -> Decision {
-        let decision = naming::decide(&self.beam, &self.bytes, &self.priors, detected);
+        let decision = naming::decide(&self.beam, self.bytes, &self.priors, detected);
         let Priors { body, evidence, .. } = self.priors;
-        let mut decision = variants::refine(decision, body, &self.bytes, evidence);
+        let mut decision = variants::refine(decision, body, self.bytes, evidence);
         if self.has_faults {
-            decision.limit(Faults::of(decision.charset, body, &self.bytes).ceiling());
+            decision.limit(Faults::of(decision.charset, body, self.bytes).ceiling());
         }
         font::without_decoder(body, evidence, &decision).unwrap_or(decision)
     }

@@ -55,13 +55,13 @@ pub(super) fn decide(beam: &Beam, bytes: &Bytes, priors: &Priors, detected: Char
     }
     let total = known + weight(beam.noise + weights::cost([(Weight::UnknownEncoding, 1.0)]));
     let candidate = |text: &SameText| Candidate {
-        charset: name(text, bytes, priors).0,
+        charset: name(&text.hypotheses, bytes, priors).0,
         probability: text.weight / total,
     };
     let listed =
         texts.iter().take(MOST_LISTED).take_while(|text| text.weight / known >= LEAST_LISTED);
     let (best, has_rival) = (&texts[0], listed.clone().count() > 1);
-    let (charset, source) = name(best, bytes, priors);
+    let (charset, source) = name(&best.hypotheses, bytes, priors);
     Decision {
         charset,
         source,
@@ -84,11 +84,11 @@ fn language(text: &SameText) -> Option<&'static str> {
         .filter(|_| prose.cost - text.hypotheses[0].cost < Search::ClearlyNotProse.cost())
 }
 
-finder!(fn find_four_bytes, if |a| a.within(0x81, 0xFF), |[a, b, c, d]| a.within(0x81, 0xFF) & b.within(b'0', b'9') & c.within(0x81, 0xFF) & d.within(b'0', b'9'));
+finder!(fn find_four_bytes, if |[a, ..]| a.within(0x81, 0xFF), |[a, b, c, d]| a.within(0x81, 0xFF) & b.within(b'0', b'9') & c.within(0x81, 0xFF) & d.within(b'0', b'9'));
 
 /// Among encodings that give the same text: the declared one, else the commonest for the language.
-fn name(text: &SameText, bytes: &Bytes, priors: &Priors) -> (Charset, Source) {
-    let best = text.hypotheses[0].charset;
+pub(super) fn name(text: &[&Hypothesis], bytes: &Bytes, priors: &Priors) -> (Charset, Source) {
+    let best = text[0].charset;
     let by_font = priors.evidence.font.as_ref().map(|font| font.encoding);
     let named = priors
         .named
@@ -111,11 +111,11 @@ fn name(text: &SameText, bytes: &Bytes, priors: &Priors) -> (Charset, Source) {
     }
 }
 
-fn commonest(text: &SameText, bytes: &Bytes, priors: &Priors) -> Charset {
-    let best = text.hypotheses[0];
+fn commonest(text: &[&Hypothesis], bytes: &Bytes, priors: &Priors) -> Charset {
+    let best = text[0];
     let encodings = best.language.into_iter().flat_map(|language| &language.encodings);
     let of_language = encodings.filter(|known| bytes.agree(known.0, best.charset));
-    let of_text = text.hypotheses.iter().map(|hypothesis| hypothesis.charset);
+    let of_text = text.iter().map(|hypothesis| hypothesis.charset);
     // A tie takes the name that every browser knows.
     let usual =
         of_language.min_by_key(|known| (!known.0.is_standard(), known.1)).map(|known| known.0);

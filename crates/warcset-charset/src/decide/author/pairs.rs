@@ -1,10 +1,12 @@
 //! Every pair of an encoding and a language that data/languages.tsv lists.
 
-use super::weights::Search;
+use super::{Bytes, weights::Search};
 use crate::{
     Charset,
+    bytes::vector::vectorised,
     model::{Cost, LANGUAGES},
 };
+use smallvec::{SmallVec, smallvec};
 use std::sync::LazyLock;
 
 pub(super) struct Pair {
@@ -16,9 +18,50 @@ pub(super) struct Pair {
 pub(super) struct Pairs {
     /// Where a byte is a letter, so that its count says something.
     pub single_byte: Vec<Pair>,
-    /// For each non-ASCII byte, its cost under each of `single_byte`.
-    pub byte_costs: Vec<Vec<u8>>,
+    byte_costs: Vec<Vec<u8>>,
+    is_latin: Vec<bool>,
+    /// What each costs where nothing is known of the page.
+    pub priors: Vec<Cost>,
     pub others: Vec<Pair>,
+}
+
+impl Pairs {
+    /// The cost of each single-byte pair by the bytes alone, and how many bytes that counts. Of some
+    /// `sampled` non-ASCII bytes, `beside_ascii` touch an ASCII letter.
+    pub fn estimates(
+        &self,
+        bytes: &Bytes,
+        (beside_ascii, sampled): (Cost, Cost),
+    ) -> (SmallVec<[Cost; 512]>, Cost) {
+        let (mut totals, mut weight): (SmallVec<_>, _) = (smallvec![0; self.single_byte.len()], 0);
+        let sums: &mut [Cost] = &mut totals;
+        vectorised(
+            #[inline(always)]
+            || {
+                for &byte in &bytes.present {
+                    // Damped, so that a thousand no-break spaces cannot drown out the letters.
+                    let times = 1 + bytes.count(byte).ilog(4) as u16;
+                    weight += Cost::from(times);
+                    for (sum, &cost) in sums.iter_mut().zip(self.costs_of(byte)) {
+                        *sum += Cost::from(times * u16::from(cost));
+                    }
+                }
+            },
+        );
+        let in_latin_words = weight * beside_ascii / sampled.max(1);
+        let apart = (weight - in_latin_words) * Search::ByteApart.cost();
+        let touching = in_latin_words * Search::ByteTouching.cost();
+        for (total, &is_latin) in totals.iter_mut().zip(&self.is_latin) {
+            *total += if is_latin { apart } else { touching };
+        }
+        (totals, weight)
+    }
+
+    /// A non-ASCII byte's cost under each of `single_byte`.
+    #[inline]
+    pub fn costs_of(&self, byte: u8) -> &[u8] {
+        &self.byte_costs[usize::from(byte & 0x7F)]
+    }
 }
 
 pub(super) static PAIRS: LazyLock<Pairs> = LazyLock::new(|| {
@@ -38,7 +81,10 @@ pub(super) static PAIRS: LazyLock<Pairs> = LazyLock::new(|| {
                 .min(Search::DearestByte.cost()) as u8;
         }
     }
-    Pairs { single_byte, byte_costs, others }
+    let languages = || single_byte.iter().map(|pair| (&LANGUAGES[pair.language], pair.rarity));
+    let is_latin = languages().map(|(language, _)| language.is_latin).collect();
+    let priors = languages().map(|(language, rarity)| language.prior + rarity).collect();
+    Pairs { single_byte, byte_costs, is_latin, priors, others }
 });
 
 pub(super) static IDEOGRAPHIC: LazyLock<Vec<Charset>> = LazyLock::new(|| {

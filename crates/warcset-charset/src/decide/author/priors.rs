@@ -12,6 +12,7 @@ use crate::{
     Charset, Evidence, Resource, Settings, Source, encoding::labels,
     evidence::declaration::label_after, model::Cost,
 };
+use smallvec::SmallVec;
 
 /// How many bytes are searched for a malformed label.
 const STRAY_LABEL_REACH: usize = 2048;
@@ -42,7 +43,7 @@ pub(super) struct Priors<'a> {
     pub body: &'a [u8],
     pub evidence: &'a Evidence,
     /// With the evidence that best names a source first.
-    pub named: Vec<Named>,
+    pub named: SmallVec<[Named; 8]>,
 }
 
 impl<'a> Priors<'a> {
@@ -52,7 +53,7 @@ impl<'a> Priors<'a> {
         settings: &Settings,
         bytes: &Bytes,
     ) -> Self {
-        let mut named = Vec::new();
+        let mut named = SmallVec::new();
         let mut name = |charset: Charset, term, source| {
             // These are recognised by their structure or not at all.
             if !charset.is_wide() && !is_seven_bit(charset) {

@@ -1,6 +1,6 @@
 //! Picks the words to weigh: distinct ones that hold a non-ASCII byte, from all over the body.
 
-use crate::bytes::search::{next_non_ascii, starts_with_ignoring_case};
+use crate::bytes::search::{count_non_ascii, next_non_ascii, starts_with_ignoring_case};
 use std::ops::Range;
 
 // These bound the work. They were set by judgement, and checked on the tuning pages.
@@ -87,7 +87,7 @@ fn parts(body: &[u8], non_ascii: usize) -> [Range<usize>; PARTS] {
         let (start, is_last) = (end, part + 1 == PARTS);
         while !is_last && counted < non_ascii * (part + 1) / PARTS && passed < body.len() {
             let chunk = &body[passed..body.len().min(passed + step)];
-            counted += usize::from(chunk.iter().fold(0u8, |count, byte| count + (byte >> 7)));
+            counted += count_non_ascii(chunk);
             passed += chunk.len();
         }
         // Below 0x30 no byte is part of a longer character, so parts start there.

@@ -8,7 +8,7 @@ use super::{
 };
 use crate::{
     Charset, Evidence, Source,
-    bytes::vector,
+    bytes::search::count_non_ascii,
     encoding::{iso2022, unicode},
     model::Fit,
 };
@@ -184,11 +184,7 @@ fn damaged_utf8(body: &[u8], evidence: &Evidence) -> Option<Charset> {
     loop {
         let error = simdutf8::compat::from_utf8(rest).err();
         let (valid, after) = rest.split_at(error.map_or(rest.len(), |error| error.valid_up_to()));
-        sequences += if valid.len() > 64 {
-            vector::survey(valid).non_ascii
-        } else {
-            valid.iter().filter(|byte| !byte.is_ascii()).count()
-        } / 2;
+        sequences += count_non_ascii(valid) / 2;
         let Some(length) = error.and_then(|error| error.error_len()) else { break };
         if after[0] == 0xED && unicode::find_cesu8_pair(&after[..after.len().min(6)]).is_some() {
             return Charset::CESU_8

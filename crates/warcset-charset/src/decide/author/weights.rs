@@ -27,6 +27,12 @@ weights! {
 }
 
 weights! {
+    pub(super) enum Agreed in "agreement.tsv" {
+        FewestBytes, Lead, RareByte, BytesForRareOne, FewestLetters, FewestCharacters, CommonCharacter,
+    }
+}
+
+weights! {
     pub(super) enum NonProse in "non_prose.tsv" {
         SignInWord, Word, Change, Stay, Repeat, Next, Joined, Broken, Error, LookAlike,
     }
@@ -41,7 +47,7 @@ weights! {
 
 weights! {
     pub(crate) enum Confidence in "confidence.tsv" {
-        Confirmed, Doubt, Sure, BySite, ByStart, TellingBytes, StrayFaults,
+        Confirmed, Agreed, Doubt, Sure, BySite, ByStart, TellingBytes, StrayFaults,
     }
 }
 

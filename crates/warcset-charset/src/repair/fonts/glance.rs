@@ -7,7 +7,11 @@ use super::{
     screen::{self, Effort},
     zawgyi,
 };
-use crate::{Charset, Kind, bytes::vector::finder, markup};
+use crate::{
+    Charset, Kind,
+    bytes::{reused::Reused, vector::finder},
+    markup,
+};
 use std::ops::Range;
 
 /// A text is looked at in this many places, and in one more for each so many bytes.
@@ -26,7 +30,7 @@ const CUT_WORD: usize = 12;
 
 finder!(
     /// The end of a tag that text follows, as against another tag or indentation.
-    fn find_text, if |a| a.is(b'>'), |[a, b, c, _]| {
+    fn find_text, if |[a, ..]| a.is(b'>'), |[a, b, c, _]| {
         a.is(b'>') & !(b.is(b'<') | c.is(b'<') | (b.within(0, b' ') & c.within(0, b' ')))
     }
 );
@@ -45,7 +49,7 @@ pub(super) fn has_glyphs(body: &[u8], whole: &[u8], charset: Charset, kind: Kind
     let bytes = if is_utf8 { whole } else { body };
     let places = PLACES[1].min(PLACES[0] + bytes.len() / BYTES_PER_PLACE);
     let (is_short, mut at) = (bytes.len() <= SHORT, 0);
-    let mut codes = Vec::with_capacity(places * (CODES + 1));
+    let mut codes = Reused::<Vec<u8>>::default();
     for place in 0..places {
         // A page starts with its head and its menus.
         let halves = 2 * place + usize::from(kind == Kind::Html && !is_short);
@@ -53,7 +57,10 @@ pub(super) fn has_glyphs(body: &[u8], whole: &[u8], charset: Charset, kind: Kind
         let limit = bytes.len().min(at + REACH);
         let mut window = Window { codes: [b' '; CODES + 1], length: 0 };
         for number in 0..RUNS {
-            let Some(run) = next_run(bytes, at..limit, kind, number == 0) else { break };
+            let Some(run) = next_run(bytes, at..limit, kind, number == 0) else {
+                at = limit;
+                break;
+            };
             let Some(taken) = window.take(&bytes[run.clone()], is_utf8, kind) else {
                 if is_escaped_zawgyi(&bytes[run]) {
                     return true;
@@ -86,7 +93,7 @@ fn next_run(
         None => true,
     };
     let start = match kind {
-        Kind::Html if !(may_be_inside && is_inside()) => find_text(near)? + 1,
+        Kind::Html if !(may_be_inside && is_inside()) => after_tag(near)?,
         _ => {
             let space = find_space(near)?;
             let is_before_word = |byte: &u8| *byte <= b' ' || b"\">".contains(byte);
@@ -96,6 +103,19 @@ fn next_run(
     let rest = &bytes[start..bytes.len().min(start + CODES * LONGEST_CODE)];
     let end = memchr::memchr(if kind == Kind::Html { b'<' } else { b'\n' }, rest);
     Some(start..start + end.unwrap_or(rest.len()))
+}
+
+/// Where text first follows a tag, scripts and styles aside.
+fn after_tag(bytes: &[u8]) -> Option<usize> {
+    let mut start = 0;
+    loop {
+        start += find_text(&bytes[start..])? + 1;
+        let tag = memchr::memrchr(b'<', &bytes[..start]).map_or(&[][..], |at| &bytes[at + 1..]);
+        match ["script", "style"].into_iter().find(|name| markup::names(tag, name)) {
+            Some(name) => start += markup::raw_text_length(&bytes[start..], name),
+            None => return Some(start),
+        }
+    }
 }
 
 /// Zawgyi as references or escapes, which the scan's counts do not show.

@@ -1,4 +1,4 @@
-//! What is known of a character out of context, worked out once for each block of them.
+//! What is known of a character out of context, worked out once.
 
 use super::code_pages::Roles;
 use super::weights::Weight;
@@ -22,15 +22,12 @@ pub(super) struct Character {
 impl Character {
     #[inline]
     pub fn of(character: char) -> &'static Self {
-        static BLOCKS: [OnceLock<Box<[Character; BLOCK]>>; 0x20040 / BLOCK] =
+        static BLOCKS: [OnceLock<Box<[OnceLock<Character>; BLOCK]>>; 0x20040 / BLOCK] =
             [const { OnceLock::new() }; _];
         // The higher planes are all alike.
         let code = (character as usize).min(0x20000);
-        let block = BLOCKS[code / BLOCK].get_or_init(|| {
-            let character = |at| char::from_u32((code / BLOCK * BLOCK + at) as u32);
-            Box::new(std::array::from_fn(|at| Self::new(character(at).unwrap_or_default())))
-        });
-        &block[code % BLOCK]
+        let block = BLOCKS[code / BLOCK].get_or_init(|| Box::new([const { OnceLock::new() }; _]));
+        block[code % BLOCK].get_or_init(|| Self::new(character.min('\u{20000}')))
     }
 
     #[cold]

@@ -5,10 +5,7 @@ use crate::{
     model::{self, Cost},
     repair::undecoded,
 };
-use std::{
-    collections::BTreeMap,
-    sync::{LazyLock, OnceLock},
-};
+use std::sync::{LazyLock, OnceLock};
 
 /// A bit for each of [`CODE_PAGES`].
 pub(super) type CodePageSet = u64;
@@ -182,12 +179,19 @@ fn double_byte_codes(charset: Charset) -> Vec<u16> {
     // Where two codes have one character, the one that UTF-8 can hold comes last.
     let pairs = (0x8140..=0xFEFE).filter(|code| code & 0xFF >= 0x40);
     let (rare, usual): (Vec<u16>, _) = pairs.partition(|code| code >> 8 > 0xF4);
-    for code in rare.into_iter().chain(usual).chain(0x80..=0xFF) {
-        let (bytes, mut units) = (code.to_be_bytes(), [0; 4]);
-        let bytes = &bytes[usize::from(code < 0x100)..];
-        let mut decoder = encoding.new_decoder_without_bom_handling();
-        if let (_, _, 1, false) = decoder.decode_to_utf16(bytes, &mut units, true) {
-            codes[usize::from(units[0])] = code;
+    let all = Vec::from_iter(rare.into_iter().chain(usual).chain(0x80..=0xFF));
+    // One call decodes them all. A line feed is part of no character, and ends any error.
+    let mut bytes = Vec::with_capacity(3 * all.len());
+    for &code in &all {
+        let [lead, trail] = code.to_be_bytes();
+        bytes.extend_from_slice(&[lead, trail, b'\n'][usize::from(lead == 0)..]);
+    }
+    let mut units = vec![0; bytes.len() + 1];
+    let mut decoder = encoding.new_decoder_without_bom_handling();
+    let (_, _, written, _) = decoder.decode_to_utf16(&bytes, &mut units, true);
+    for (text, code) in units[..written].split(|&unit| unit == b'\n'.into()).zip(all) {
+        if let [unit @ ..0xFFFD] = *text {
+            codes[usize::from(unit)] = code;
         }
     }
     codes
@@ -207,12 +211,23 @@ impl Roles {
     const NONE: Self = Self { present: 0, trail: 0, leads: [0; 3], bytes: [0; 64] };
 
     pub fn of(character: char) -> &'static Self {
-        static ROLES: LazyLock<BTreeMap<char, Roles>> = LazyLock::new(Roles::all);
-        ROLES.get(&character).unwrap_or(&Self::NONE)
+        static ROLES: LazyLock<(Vec<u16>, Vec<Roles>)> = LazyLock::new(Roles::all);
+        let (places, all) = &*ROLES;
+        &all[places.get(character as usize).map_or(0, |&place| place.into())]
     }
 
-    fn all() -> BTreeMap<char, Self> {
-        let mut all = BTreeMap::new();
+    /// The place of each character of the BMP, and what is at each place. The first has no roles.
+    fn all() -> (Vec<u16>, Vec<Self>) {
+        let (mut places, mut all) = (vec![0; 0x10000], vec![Self::NONE]);
+        let mut place_of = |character: char, all: &mut Vec<Self>| {
+            let place = &mut places[character as usize];
+            if *place == 0 {
+                *place = all.len() as u16;
+                all.push(Self::NONE);
+            }
+            usize::from(*place)
+        };
+        let lost = place_of(char::REPLACEMENT_CHARACTER, &mut all);
         for page in CODE_PAGES.iter() {
             let Some(characters) = &page.characters else { continue };
             // Many programs pass the bytes that a code page lacks through as C1 controls.
@@ -223,13 +238,13 @@ impl Roles {
             let own = (0x80..=0xFF).zip(characters.iter().copied());
             for (byte, character) in own.chain(controls).chain(rejected) {
                 if character != char::REPLACEMENT_CHARACTER {
-                    all.entry(character).or_insert(Self::NONE).add(page.index, byte);
+                    let place = place_of(character, &mut all);
+                    all[place].add(page.index, byte);
                 }
             }
-            let lost = all.entry(char::REPLACEMENT_CHARACTER).or_insert(Self::NONE);
-            lost.trail |= CodePageSet::from(!page.unmapped.is_empty()) << page.index;
+            all[lost].trail |= CodePageSet::from(!page.unmapped.is_empty()) << page.index;
         }
-        all
+        (places, all)
     }
 
     fn add(&mut self, index: usize, byte: u8) {

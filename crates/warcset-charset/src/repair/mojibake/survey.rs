@@ -8,7 +8,7 @@ use super::{
 use crate::model::Cost;
 use std::ops::Range;
 
-const WESTERN: CodePageSet = 1 << WINDOWS_1252 | 1 << ISO_8859_1;
+pub(super) const WESTERN: CodePageSet = 1 << WINDOWS_1252 | 1 << ISO_8859_1;
 /// This many bytes of a run show whether it looks better as UTF-8.
 const SAMPLE: usize = 12;
 

@@ -1,32 +1,28 @@
 //! Character references that the page's encoding makes needless.
 
-use crate::{Charset, bytes::vector::finder, markup};
+use crate::{
+    Charset,
+    bytes::{surveyed::Surveyed, vector::finder},
+    markup,
+};
 
 /// A page whose first references are all needed is taken to have no others.
 const MOST_REFERENCES: usize = 2000;
-
-finder!(
-    /// What may be a reference, other than the commonest needed ones.
-    fn find_reference, if |a| a.is(b'&'), |[a, b, c, d]| a.is(b'&')
-        & (b.is(b'#') | b.within(b'A', b'z'))
-        & !(b.is(b'a') & c.is(b'm'))
-        & !(b.is(b'n') & c.is(b'b'))
-        & !(b.is(b'q') & c.is(b'u'))
-        & !(c.is(b't') & d.is(b';'))
-);
 
 finder!(
     /// What may start a comment, CDATA section, script or style.
     fn find_opening, |[a, b, c, d]| a.is(b'<') & (b.is(b'!') | (b.is_letter(b's') & (c.is_letter(b'c') | d.is_letter(b'y'))))
 );
 
-pub(super) fn has_needless(text: &[u8], charset: Charset) -> bool {
+pub(super) fn has_needless(surveyed: &Surveyed, charset: Charset) -> bool {
     // Everything before `markup_end` is known to lie outside raw text, or to have been skipped.
-    let (mut from, mut markup_end, mut references) = (0, 0, 0);
-    while references < MOST_REFERENCES
-        && let Some(at) = find_reference(&text[from..]).map(|at| from + at)
-    {
-        from = at + 1;
+    let (text, mut markup_end, mut references) = (surveyed.whole, 0, 0);
+    for at in surveyed.references() {
+        if references == MOST_REFERENCES {
+            break;
+        } else if at < markup_end {
+            continue;
+        }
         let Some((character, _)) = markup::reference(&text[at..]) else { continue };
         references += 1;
         if must_be_escaped(character) || !holds(charset, character) {
@@ -36,7 +32,6 @@ pub(super) fn has_needless(text: &[u8], charset: Charset) -> bool {
             let Some(opening) = find_opening(&text[markup_end..at]) else { return true };
             markup_end += opening + raw_text_length(&text[markup_end + opening..]);
         }
-        from = markup_end;
     }
     false
 }
@@ -68,6 +63,7 @@ fn must_be_escaped(character: char) -> bool {
 fn holds(charset: Charset, character: char) -> bool {
     match (charset.single_bytes(), charset.standard()) {
         _ if charset == Charset::REPLACEMENT => false,
+        _ if charset == Charset::UTF_8 => true,
         (Some(characters), _) => characters.contains(&character),
         (None, Some(encoding)) => !encoding.encode(character.encode_utf8(&mut [0; 4])).2,
         (None, None) => character.is_ascii(),

@@ -5,9 +5,11 @@ mod lost;
 mod nfc;
 
 use crate::{
-    Charset, Choice, Decision, Evidence, Kind, Rules, Source, decide::author, encoding::labels,
-    evidence::declaration::PRESCAN, repair::Diagnosis,
+    Charset, Choice, Decision, Evidence, Kind, Rules, Source, bytes::surveyed::Surveyed,
+    decide::author, encoding::labels, evidence::declaration::PRESCAN, repair::Diagnosis,
 };
+use smallvec::SmallVec;
+use std::ops::Range;
 use strum::{EnumMessage, IntoStaticStr, VariantArray};
 
 /// A finding. Each is described by what it means, and then by what an author should do.
@@ -97,79 +99,65 @@ fn is_forbidden(charset: Charset, rules: Rules) -> bool {
     }
 }
 
-/// Decoded text.
-#[derive(Default)]
-pub(crate) struct Utf8<'a> {
-    pub whole: &'a [u8],
-    /// At least every run of non-ASCII characters, with its two neighbours.
-    pub non_ascii: &'a str,
-}
-
 pub(crate) fn find(
     body: &[u8],
-    text: &Utf8,
+    text: &Surveyed,
     evidence: &Evidence,
     decision: &Decision,
     browser: Option<&Choice>,
     diagnosis: &Diagnosis,
     rules: Rules,
-) -> Vec<Finding> {
+) -> SmallVec<[Finding; 16]> {
     let charset = decision.charset;
     let has_non_ascii =
         charset != Charset::US_ASCII && !(charset.has_decoder() && text.non_ascii.is_ascii());
     let declaration = evidence.document.as_ref().and_then(|label| label.range.as_ref());
     let named = || evidence.labels().filter_map(|label| label.meant);
     let named_or_found = || named().chain([charset]);
-    let holds = |finding: &Finding| match finding {
-        Finding::LegacyEncoding => has_non_ascii && charset != Charset::UTF_8,
-        Finding::Undeclared => {
-            has_non_ascii && evidence.bom.is_none() && evidence.labels().next().is_none()
-        }
-        Finding::Utf8Bom => evidence.bom == Some(Charset::UTF_8),
-        Finding::NotNfc => {
-            has_non_ascii && !charset.is_always_nfc() && !nfc::is_nfc(text.non_ascii)
-        }
-        Finding::NeedlessEscapes => {
-            matches!(evidence.kind, Kind::Html | Kind::Xml)
-                && browser.is_some_and(|choice| escapes::has_needless(text.whole, choice.charset))
-        }
-        Finding::LateDeclaration => declaration.is_some_and(|range| range.end > PRESCAN),
-        Finding::TextBeforeDeclaration => {
-            declaration
-                .is_some_and(|range| !Charset::UTF_8.without_bom(&body[..range.start]).is_ascii())
-                && !charset.is_ebcdic()
-        }
-        Finding::MetaNotAsciiCompatible => evidence.document.as_ref().is_some_and(|label| {
-            let is_unreadable =
-                |meant: Charset| meant.is_wide() || (meant != charset && meant.is_ebcdic());
-            label.source == Source::Meta && label.meant.is_some_and(is_unreadable)
-        }),
-        Finding::DeclarationsConflict => {
-            let mut all = evidence
-                .bom
-                .into_iter()
-                .chain(evidence.labels().filter_map(|label| label.meant.or(label.charset)));
-            // `utf-16` names either byte order.
-            let is_utf16 = |charset| matches!(charset, Charset::UTF_16LE | Charset::UTF_16BE);
-            all.next().is_some_and(|first| {
-                all.any(|other| other != first && !(is_utf16(first) && is_utf16(other)))
-            })
-        }
-        Finding::UnregisteredLabel => {
-            evidence.labels().any(|label| !labels::is_registered(&label.text))
-        }
-        Finding::ForbiddenEncoding => named_or_found().any(|charset| is_forbidden(charset, rules)),
-        Finding::DoubleEncoded => diagnosis.is_double_encoded,
-        Finding::MixedEncoding => diagnosis.is_mixed,
-        Finding::FontEncoding => {
-            diagnosis.font_encoding.is_some()
-                || author::text_depends_on_font(body, evidence, decision)
-        }
-        Finding::NoDecoder => named_or_found().any(|charset| !charset.has_decoder()),
-        Finding::BrowserSeesBinary => browser.is_none(),
-        Finding::TextUnderBinaryType => evidence.is_mistyped,
-        Finding::NeedsRepair => !diagnosis.steps.is_empty(),
-        Finding::TextLost => has_non_ascii && lost::is_lost(body, text.non_ascii, evidence.is_utf8),
+    let is_unreadable = |meant: Charset| meant.is_wide() || (meant != charset && meant.is_ebcdic());
+    let meta = evidence.document.as_ref().filter(|label| label.source == Source::Meta);
+    let has_text_before = |range: &Range<usize>| {
+        !Charset::UTF_8.without_bom(&body[..range.start]).is_ascii() && !charset.is_ebcdic()
     };
-    Finding::ALL.iter().copied().filter(holds).collect()
+    let is_markup = matches!(evidence.kind, Kind::Html | Kind::Xml);
+    use Finding::*;
+    let all: [(Finding, bool); Finding::ALL.len()] = [
+        (LegacyEncoding, has_non_ascii && charset != Charset::UTF_8),
+        (Undeclared, has_non_ascii && evidence.bom.is_none() && evidence.labels().next().is_none()),
+        (Utf8Bom, evidence.bom == Some(Charset::UTF_8)),
+        (NotNfc, has_non_ascii && !charset.is_always_nfc() && !nfc::is_nfc(text.non_ascii)),
+        (
+            NeedlessEscapes,
+            is_markup && browser.is_some_and(|it| escapes::has_needless(text, it.charset)),
+        ),
+        (LateDeclaration, declaration.is_some_and(|range| range.end > PRESCAN)),
+        (TextBeforeDeclaration, declaration.is_some_and(has_text_before)),
+        (MetaNotAsciiCompatible, meta.and_then(|label| label.meant).is_some_and(is_unreadable)),
+        (DeclarationsConflict, has_conflict(evidence)),
+        (UnregisteredLabel, evidence.labels().any(|label| !labels::is_registered(&label.text))),
+        (ForbiddenEncoding, named_or_found().any(|charset| is_forbidden(charset, rules))),
+        (DoubleEncoded, diagnosis.is_double_encoded),
+        (MixedEncoding, diagnosis.is_mixed),
+        (
+            FontEncoding,
+            diagnosis.font_encoding.is_some()
+                || author::text_depends_on_font(body, evidence, decision),
+        ),
+        (NoDecoder, named_or_found().any(|charset| !charset.has_decoder())),
+        (BrowserSeesBinary, browser.is_none()),
+        (TextUnderBinaryType, evidence.is_mistyped),
+        (NeedsRepair, !diagnosis.steps.is_empty()),
+        (TextLost, has_non_ascii && lost::is_lost(body, text.non_ascii, evidence.is_utf8)),
+    ];
+    all.into_iter().filter_map(|(finding, holds)| holds.then_some(finding)).collect()
+}
+
+fn has_conflict(evidence: &Evidence) -> bool {
+    let labels = evidence.labels().filter_map(|label| label.meant.or(label.charset));
+    let mut all = evidence.bom.into_iter().chain(labels);
+    // `utf-16` names either byte order.
+    let is_utf16 = |charset| matches!(charset, Charset::UTF_16LE | Charset::UTF_16BE);
+    all.next().is_some_and(|first| {
+        all.any(|other| other != first && !(is_utf16(first) && is_utf16(other)))
+    })
 }

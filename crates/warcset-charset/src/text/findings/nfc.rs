@@ -4,7 +4,7 @@ use crate::bytes::{search::non_ascii_run, vector::finder};
 
 finder!(
     /// The first character that may compose, reorder or decompose.
-    fn find_suspect, if |a| a.within(0xCC, 0xF0), |[a, b, c, _]| a.within(0xCC, 0xCD)
+    fn find_suspect, if |[a, ..]| a.within(0xCC, 0xF0) & !a.within(0xD0, 0xD1) & !a.within(0xE4, 0xE9), |[a, b, c, _]| a.within(0xCC, 0xCD)
         | (a.is(0xCE) & b.is(0x87))
         | (a.is(0xD2) & b.within(0, 0x87))
         | (a.is(0xD6) & b.within(0x91, 0xFF))

@@ -2,12 +2,8 @@
 
 use crate::{
     Kind,
-    bytes::vector::finder,
-    repair::{
-        mojibake::proposal::is_separator,
-        surrogates,
-        unescaped::{Escapes, Unescaped},
-    },
+    bytes::{reused::Reused, surveyed::Surveyed, vector::finder},
+    repair::{mojibake::proposal::is_separator, surrogates, unescaped::Escapes},
 };
 use std::ops::Range;
 
@@ -18,15 +14,6 @@ pub(super) const REACH: usize = 48;
 /// So many of each escape are looked at, up to so many bytes of excerpts in all.
 const EACH_ESCAPE: u8 = 2;
 const MOST_BYTES: usize = 2048;
-
-finder!(
-    /// A reference that may be one of Latin-1's, or a surrogate.
-    fn find_reference, if |a| a.is(b'&'), |[a, b, c, d]| a.is(b'&')
-        & ((b.is(b'#') & (c.within(b'1', b'2') | c.is(b'5') | c.is_letter(b'x')))
-            | (b.within(b'A', b'z')
-                & !((b.is(b'a') & c.is(b'm')) | (b.is(b'n') & c.is(b'b')) | (b.is(b'q') & c.is(b'u')))
-                & !(c.is(b't') & d.is(b';'))))
-);
 
 finder!(
     /// JSON's escape for one of Latin-1's characters.
@@ -59,13 +46,28 @@ pub(super) fn phrase(text: &[u8], at: usize) -> (&str, usize) {
 }
 
 /// The text around the first few of each escape of Latin-1, unescaped. `None` at a pair of surrogates.
-pub(super) fn unescaped(whole: &[u8], kind: Kind) -> Option<String> {
-    let (escapes, find): (_, fn(&[u8]) -> _) = match kind {
-        Kind::Json => (Escapes::Json, find_escape),
-        _ => (Escapes::References, find_reference),
+pub(super) fn unescaped(text: &Surveyed, kind: Kind) -> Option<Reused<String>> {
+    let whole = text.whole;
+    // One of Latin-1's, or a surrogate.
+    let may_tell = |&at: &usize| {
+        whole[at + 1] != b'#' || matches!(whole.get(at + 2), Some(b'1' | b'2' | b'5' | b'x' | b'X'))
     };
-    let (mut excerpts, mut seen, mut done) = (String::new(), [0u8; 256], 0);
-    for at in finds(whole, find) {
+    match kind {
+        Kind::Json => around_escapes(whole, Escapes::Json, finds(whole, find_escape)),
+        _ => {
+            let references = text.references().filter(may_tell).take(MOST_FINDS);
+            around_escapes(whole, Escapes::References, references)
+        }
+    }
+}
+
+fn around_escapes(
+    whole: &[u8],
+    escapes: Escapes,
+    places: impl Iterator<Item = usize>,
+) -> Option<Reused<String>> {
+    let (mut excerpts, mut seen, mut done) = (Reused::<String>::default(), [0u8; 256], 0);
+    for at in places {
         // A hash of its start is enough to tell one that has been seen.
         let start = whole[at..].iter().take(6).take_while(|&&byte| byte != b';');
         let count = &mut seen[usize::from(start.fold(0u8, |hash, b| hash.wrapping_mul(31) ^ b))];
@@ -80,7 +82,8 @@ pub(super) fn unescaped(whole: &[u8], kind: Kind) -> Option<String> {
             Some('\u{A1}'..='\u{FF}' | '€' | '‚' | 'ƒ') if excerpts.len() < MOST_BYTES => {
                 let text;
                 (text, done) = phrase(whole, at);
-                excerpts.extend([&*Unescaped::new(text, 0..text.len(), escapes).text, "\n"]);
+                escapes.unescape(text, &mut excerpts);
+                excerpts.push('\n');
             }
             _ => {}
         }

@@ -2,7 +2,7 @@
 
 use super::{
     excerpts::{self, MOST_FINDS, REACH, finds},
-    utf8::is_lone_letter,
+    utf8,
 };
 use crate::{
     Charset,
@@ -12,6 +12,7 @@ use crate::{
         characters::{Character, LanguageSet},
         code_pages::WINDOWS_1252,
         context::Context,
+        proposal::is_separator,
         scorer::{Scorer, length},
         search,
         soundness::Soundness,
@@ -20,6 +21,7 @@ use crate::{
         weights::Weight,
     },
 };
+use smallvec::SmallVec;
 use std::sync::LazyLock;
 
 /// So many finds are followed up.
@@ -37,15 +39,16 @@ const MANY_LETTERS: u32 = 5;
 finder!(
     /// Two of Latin-1's characters in a row, a Cyrillic capital after a small letter, half-width
     /// kana, or a character of another script after a small ASCII letter.
-    fn find_oddity, if |a| a.within(0xC2, 0xEF) | a.within(b'a', b'z'), |[a, b, c, d]| (a.within(0xC2, 0xC3) & !b.is(0xA0) & c.is(0xC3))
+    fn find_oddity, if |[_, b, ..]| b.is_high(), |[a, b, c, d]| (a.within(0xC2, 0xC3) & !b.is(0xA0) & c.is(0xC3))
         | (((a.is(0xD0) & b.within(0xB0, 0xBF)) | (a.is(0xD1) & b.within(0x80, 0x8F))) & c.is(0xD0) & d.within(0x90, 0xAF))
         | (a.is(0xEF) & ((b.is(0xBD) & c.within(0xA1, 0xBF)) | b.is(0xBE)))
         | (a.within(b'a', b'z') & ((b.within(0xCE, 0xD9) & d.within(b'a', b'z')) | b.within(0xE4, 0xED) | (b.is(0xE2) & c.within(0x94, 0x95))))
 );
 
 finder!(
-    /// One of Latin-1's signs between two ASCII letters, or a low quote or a dagger after one.
-    fn find_sign_in_word, |[a, b, c, d]| a.within(b'A', b'z')
+    /// One of Latin-1's signs between two ASCII letters, or a low quote or a dagger after one. C2
+    /// and E2 differ as a letter's cases do.
+    fn find_sign_in_word, if |[_, b, ..]| b.is_letter(0xE2), |[a, b, c, d]| a.within(b'A', b'z')
         & ((b.is(0xC2) & d.within(b'A', b'z') & c.within(0xA1, 0xBF) & !(c.is(0xAD) | c.is(0xB4) | c.is(0xB7) | c.is(0xAE) | c.is(0xBB)))
             | (b.is(0xE2) & c.is(0x80) & (d.is(0x9A) | d.is(0x9E) | d.is(0xA1))))
 );
@@ -73,19 +76,26 @@ fn looks_garbled(word: &str, survey: &Survey) -> bool {
 }
 
 /// Whether some words that read as no language read as one after a chain.
-pub(super) fn has_odd_words(text: &str) -> bool {
+pub(super) fn has_odd_words(text: &str, is_language: bool) -> bool {
     let (bytes, mut done) = (text.as_bytes(), 0);
     let found = finds(bytes, find_oddity).filter(|&at| {
         let is_new = at >= done && is_odd_enough(bytes, at);
         done = if is_new { at + excerpts::word(&bytes[at..], 0).len() } else { done };
         is_new
     });
-    let probes = (0..PROBES).filter_map(|n| next_non_ascii(bytes, n * bytes.len() / PROBES));
+    let probes = (0..if is_language { 0 } else { PROBES })
+        .filter_map(|n| next_non_ascii(bytes, n * bytes.len() / PROBES));
+    // In a short text they find one word, of which a second look shows no more.
+    let mut probed = None;
+    let probes = probes.filter(|&at| {
+        let word = Some(excerpts::around(bytes, at, is_separator));
+        std::mem::replace(&mut probed, word.clone()) != word
+    });
     let (mut line, mut long) = (String::new(), None);
     for at in found.take(MOST_WORDS).chain(probes) {
         let word = excerpts::word(bytes, at);
         let survey = Survey::of(word);
-        if survey.utf8_in != 0 && !is_lone_letter(word.trim_start_matches(|c: char| c.is_ascii())) {
+        if utf8::is_likely(word, survey.utf8_in) {
             return true;
         }
         let is_in_other_script =
@@ -128,7 +138,7 @@ pub(super) fn has_strangers(whole: &[u8], non_ascii: &str) -> bool {
     let letters = letters.fold(0u64, |set, at| set | 1 << (bytes[at + 1] & 0x3F));
     let each = || (0..64).filter(move |at| letters >> at & 1 != 0);
     let signs = finds(bytes, find_sign_in_word).take(MOST_WORDS);
-    let mut suspects: Vec<char> =
+    let mut suspects: SmallVec<[char; 32]> =
         signs.filter_map(|at| non_ascii[at + 1..].chars().next()).collect();
     let has_signs = !suspects.is_empty();
     for table in LOOK_ALIKES.iter().filter(|_| letters != 0) {
@@ -140,9 +150,13 @@ pub(super) fn has_strangers(whole: &[u8], non_ascii: &str) -> bool {
         let changed = each().filter(|&at| table[at].0 && table[at].1 & fitting != 0);
         suspects.extend(changed.map(|at| char::from(0xC0 + at as u8)));
     }
+    if suspects.is_empty() {
+        return false;
+    }
     // The rarest first.
-    suspects
-        .sort_by_key(|&suspect| (suspect.is_alphabetic(), -Character::of(suspect).cost, suspect));
+    suspects.sort_unstable_by_key(|&suspect| {
+        (suspect.is_alphabetic(), -Character::of(suspect).cost, suspect)
+    });
     suspects.dedup();
     let (mut context, mut strangers) = (Context::default(), Strangers::default());
     for suspect in suspects.into_iter().take(MOST_STRANGERS) {
