@@ -10,6 +10,7 @@ use url::{Host, Position, Url};
 pub struct Address<'a> {
     /// As the URL Standard writes it, less its fragment.
     text: Cow<'a, str>,
+    /// Without its last dots.
     host: Range<usize>,
     is_domain: bool,
     origin_length: usize,
@@ -17,9 +18,11 @@ pub struct Address<'a> {
 
 impl From<Url> for Address<'_> {
     fn from(url: Url) -> Self {
-        let [start, end, origin_length, length] =
-            [Position::BeforeHost, Position::AfterHost, Position::AfterPort, Position::AfterQuery]
+        let [start, origin_length, length] =
+            [Position::BeforeHost, Position::AfterPort, Position::AfterQuery]
                 .map(|position| url[..position].len());
+        let end =
+            start + url[Position::BeforeHost..Position::AfterHost].trim_end_matches('.').len();
         let (is_domain, mut text) =
             (matches!(url.host(), Some(Host::Domain(_))), String::from(url));
         text.truncate(length);
@@ -39,13 +42,13 @@ impl<'a> Address<'a> {
         let is_in_name = |byte: u8| matches!(byte, b'a'..=b'z' | b'0'..=b'9' | b'-' | b'.');
         let (host, path) = rest.split_at(rest.bytes().position(|byte| !is_in_name(byte))?);
         // Punycode must be checked, and a number at the end makes an IP address.
-        let is_name = host.rsplit('.').next()?.starts_with(|c: char| c.is_ascii_lowercase())
-            && !host.as_bytes().windows(2).any(|pair| pair == b"--");
+        let is_name = last_label(host).starts_with(|c: char| c.is_ascii_lowercase())
+            && !has_pair(host, |a, b| (a == b'-') & (b == b'-'));
         let is_kept = |byte| matches!(byte, b'!' | b'$'..=b'&' | b'('..=b';' | b'=' | b'?'..=b'Z' | b'_' | b'a'..=b'z' | b'~');
-        let may_be_dots =
-            |at: usize| matches!(path.as_bytes()[at..], [b'/', b'.', ..] | [b'/', b'%', b'2', ..]);
+        // A segment that starts so may be one or two dots.
         let is_path = path.starts_with('/')
-            && path.bytes().enumerate().all(|(at, byte)| is_kept(byte) && !may_be_dots(at));
+            && path.bytes().fold(true, |all, byte| all & is_kept(byte))
+            && !has_pair(path, |a, b| (a == b'/') & ((b == b'.') | (b == b'%')));
         let host = url.len() - rest.len()..url.len() - path.len();
         let origin_length = host.end;
         (is_name && is_path).then(|| Self {
@@ -58,7 +61,7 @@ impl<'a> Address<'a> {
 
     /// Without a last dot.
     pub fn host(&self) -> Option<&str> {
-        Some(self.text[self.host.clone()].trim_end_matches('.')).filter(|host| !host.is_empty())
+        Some(&self.text[self.host.clone()]).filter(|host| !host.is_empty())
     }
 
     fn domain(&self) -> Option<&str> {
@@ -66,8 +69,7 @@ impl<'a> Address<'a> {
     }
 
     pub(crate) fn tld(&self) -> Option<&str> {
-        let domain = self.domain()?;
-        let tld = &domain[domain.bytes().rposition(|byte| byte == b'.').map_or(0, |dot| dot + 1)..];
+        let tld = last_label(self.domain()?);
         (!tld.bytes().all(|byte| byte.is_ascii_digit())).then_some(tld)
     }
 
@@ -80,7 +82,7 @@ impl<'a> Address<'a> {
             suffix = psl::suffix(&bytes[bytes.iter().position(|&byte| byte == b'.')? + 1..])?;
         }
         let name = domain.get(..domain.len().checked_sub(suffix.as_bytes().len() + 1)?)?;
-        Some(&domain[name.rfind('.').map_or(0, |dot| dot + 1)..])
+        Some(&domain[name.len() - last_label(name).len()..])
     }
 
     /// Stands for the resource, so the fragment is left out.
@@ -96,6 +98,19 @@ impl<'a> Address<'a> {
     pub fn site(&self) -> Option<&str> {
         self.registered_domain().or(self.host())
     }
+}
+
+fn last_label(name: &str) -> &str {
+    &name[name.bytes().rposition(|byte| byte == b'.').map_or(0, |dot| dot + 1)..]
+}
+
+/// Without an early exit, the compiler uses vectors.
+fn has_pair(text: &str, test: impl Fn(u8, u8) -> bool) -> bool {
+    let bytes = text.as_bytes();
+    bytes
+        .iter()
+        .zip(bytes.get(1..).unwrap_or_default())
+        .fold(false, |any, (&a, &b)| any | test(a, b))
 }
 
 #[cfg(test)]

@@ -1,6 +1,6 @@
 //! `stats` from `records`.
 
-use crate::{RecordView, StatsRow};
+use crate::{RecordView, StatsRow, Text};
 use hashbrown::HashTable;
 use std::sync::LazyLock;
 
@@ -19,12 +19,12 @@ pub struct Stats {
 /// The keys that have the same name in both tables, and are always constants.
 macro_rules! keys {
     ($($name:ident),*) => {
-        fn keys<'a>(row: &'a RecordView) -> [Option<&'a str>; [$(stringify!($name)),*].len()] {
-            [$(row.$name.as_deref()),*]
+        fn marks(row: &RecordView) -> [u8; [$(stringify!($name)),*].len()] {
+            [$(mark(&row.$name)),*]
         }
 
         fn has_keys(group: &StatsRow, row: &RecordView) -> bool {
-            $(group.$name == row.$name)&&*
+            $(is_same(&group.$name, &row.$name))&&*
                 && group.url_host_tld == row.url_host_tld
                 && group.warc_filename == row.warc_filename
         }
@@ -57,7 +57,7 @@ impl Stats {
     pub fn add(&mut self, row: &RecordView) {
         let time = row.fetch_time.and_then(|time| jiff::Timestamp::from_microsecond(time.0).ok());
         let year = time.map(|time| jiff::tz::Offset::UTC.to_datetime(time).year());
-        let hash = HASHER.hash_one((&row.warc_filename, &row.url_host_tld, year, keys(row)));
+        let hash = HASHER.hash_one((&row.warc_filename, &row.url_host_tld, year, marks(row)));
         let is_its = |(_, group): &(_, StatsRow)| group.fetch_year == year && has_keys(group, row);
         let entry = self.groups.entry(hash, is_its, |(hash, _)| *hash);
         let (_, group) = entry.or_insert_with(|| (hash, group_of(row, year))).into_mut();
@@ -87,6 +87,17 @@ impl Stats {
         rows.sort_unstable();
         rows
     }
+}
+
+/// One constant is nearly always at one address.
+fn is_same(a: &Option<Text>, b: &Option<Text>) -> bool {
+    a.as_deref().zip(b.as_deref()).is_some_and(|(a, b)| std::ptr::eq(a, b)) || a == b
+}
+
+/// A byte that tells most constants apart, and is quicker to hash.
+fn mark(constant: &Option<Text>) -> u8 {
+    let bytes = constant.as_deref().unwrap_or_default().as_bytes();
+    bytes.last().map_or(0, |last| last.wrapping_add((bytes.len() as u8).wrapping_mul(37)))
 }
 
 fn count(group: &mut StatsRow, captures: i64, payload_bytes: i64, with_errors: i64) {

@@ -4,7 +4,7 @@ use crate::{
     limits,
     syntax::{
         boundary::is_newline,
-        fields::{Fields, is_blank, lines, starts_with_ignoring_case},
+        fields::{Fields, decimal, is_blank, lines, starts_with_ignoring_case},
     },
 };
 
@@ -37,7 +37,7 @@ impl HttpHead {
         let word = line.split(u8::is_ascii_whitespace).filter(|word| !word.is_empty()).nth(1);
         let status = word.and_then(|word| {
             let digits = word.iter().take_while(|byte| byte.is_ascii_digit()).count();
-            str::from_utf8(&word[..digits]).ok()?.parse().ok().filter(|&status| status < 1000)
+            decimal(&word[..digits]).filter(|&status| status < 1000).map(|status| status as u16)
         });
         let starts = |prefix| starts_with_ignoring_case(line, prefix);
         // With a status after it, a misspelt protocol such as `HTTP` or `HTTPS/1.1` will do.
@@ -61,6 +61,7 @@ impl HttpHead {
     }
 
     /// The members of a field that is a comma-separated list.
+    #[inline(always)]
     pub(crate) fn list<'a>(&'a self, name: &str) -> impl Iterator<Item = &'a [u8]> {
         let members = self.fields.all(name).flat_map(|value| value.split(|&byte| byte == b','));
         members.map(<[u8]>::trim_ascii).filter(|member| !member.is_empty())

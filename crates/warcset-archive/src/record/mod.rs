@@ -143,7 +143,7 @@ impl Record<'_> {
     }
 
     /// Every value of a field that holds a URI.
-    #[inline]
+    #[inline(always)]
     pub fn uris<'s>(&'s self, name: &str) -> impl Iterator<Item = &'s [u8]> {
         self.fields.all(name).map(without_brackets)
     }

@@ -8,8 +8,8 @@ use std::{cell::Cell, mem::take, ops::Range};
 pub struct Fields {
     text: Vec<u8>,
     bounds: Vec<Bounds>,
-    /// A bit for the length of each name, modulo 64. Most fields that are asked for are absent.
-    lengths: u64,
+    /// A bit for a hash of each name. Most fields that are asked for are absent.
+    names: u64,
 }
 
 /// Larger buffers than a usual head's are not kept.
@@ -41,7 +41,7 @@ struct Bounds {
 impl Fields {
     pub(crate) fn new() -> Self {
         let (text, bounds) = SPARE.try_with(Cell::take).unwrap_or_default();
-        Self { text, bounds, lengths: 0 }
+        Self { text, bounds, names: 0 }
     }
 
     /// Reads `name: value` lines with any line ends. Other lines are passed over.
@@ -64,7 +64,7 @@ impl Fields {
     }
 
     /// Every value of the field `name`.
-    #[inline]
+    #[inline(always)]
     pub fn all<'a>(&'a self, name: &str) -> impl Iterator<Item = &'a [u8]> {
         let named = self.may_have(name).iter().filter(move |field| self.is_named(field, name));
         named.map(|field| &self.text[field.value.clone()])
@@ -72,7 +72,7 @@ impl Fields {
 
     #[inline(always)]
     fn may_have(&self, name: &str) -> &[Bounds] {
-        if self.lengths & length_bit(name.len()) == 0 { &[] } else { &self.bounds }
+        if self.names & bit_of(name.as_bytes()) == 0 { &[] } else { &self.bounds }
     }
 
     #[inline(always)]
@@ -85,21 +85,22 @@ impl Fields {
     pub(crate) fn clear(&mut self) {
         self.text.clear();
         self.bounds.clear();
-        self.lengths = 0;
+        self.names = 0;
     }
 
     pub(crate) fn size(&self) -> usize {
         self.text.len()
     }
 
-    #[inline]
+    #[inline(always)]
     pub(crate) fn number(&self, name: &str) -> Option<u64> {
-        str::from_utf8(self.get(name)?).ok()?.parse().ok()
+        let value = self.get(name)?;
+        decimal(value.strip_prefix(b"+").unwrap_or(value))
     }
 
     pub(crate) fn push(&mut self, name: &[u8], value: &[u8]) {
         let (start, middle) = (self.text.len(), self.text.len() + name.len());
-        self.lengths |= length_bit(name.len());
+        self.names |= bit_of(name);
         self.text.extend_from_slice(name);
         self.text.extend_from_slice(value.trim_ascii());
         self.bounds.push(Bounds { name: Some(start..middle), value: middle..self.text.len() });
@@ -136,7 +137,7 @@ impl Fields {
             } else if let Some(colon) = colon {
                 let (name, value) = (&line[..colon], &line[colon + 1..]);
                 let (name, value) = (trimmed(name, at), trimmed(value, at + colon + 1));
-                self.lengths |= length_bit(name.len());
+                self.names |= bit_of(&bytes[name.clone()]);
                 self.bounds.push(Bounds { name: Some(name), value });
             }
             at += line.len();
@@ -165,6 +166,14 @@ impl Fields {
     }
 }
 
+/// `None` unless it is all digits, and fits.
+pub(crate) fn decimal(digits: &[u8]) -> Option<u64> {
+    let add = |number: u64, &byte: &u8| {
+        number.checked_mul(10)?.checked_add(char::from(byte).to_digit(10)?.into())
+    };
+    digits.iter().try_fold(0, add).filter(|_| !digits.is_empty())
+}
+
 /// With its line feed, and where its first colon is. One vector shows both for most lines.
 #[inline(always)]
 fn first_line<S: Simd>(simd: S, bytes: &[u8]) -> (&[u8], Option<usize>) {
@@ -175,17 +184,23 @@ fn first_line<S: Simd>(simd: S, bytes: &[u8]) -> (&[u8], Option<usize>) {
             (start.simd_eq(b'\n').to_bitmask(), start.simd_eq(b':').to_bitmask());
         seen = 64;
     }
-    let find = |bits: u64, byte: u8, within: &[u8]| match bits {
-        0 => Some(seen + memchr::memchr(byte, within.get(seen..)?)?),
-        _ => Some(bits.trailing_zeros() as usize).filter(|&at| at < within.len()),
-    };
-    let line = &bytes[..find(line_feeds, b'\n', bytes).map_or(bytes.len(), |at| at + 1)];
-    (line, find(colons, b':', line))
+    let line = &bytes[..find(line_feeds, seen, b'\n', bytes).map_or(bytes.len(), |at| at + 1)];
+    (line, find(colons, seen, b':', line))
 }
 
+/// Where `byte` first stands, given a bit for each place where it does among the first `seen`.
 #[inline(always)]
-fn length_bit(length: usize) -> u64 {
-    1 << (length % 64)
+fn find(bits: u64, seen: usize, byte: u8, bytes: &[u8]) -> Option<usize> {
+    match bits {
+        0 => Some(seen + memchr::memchr(byte, bytes.get(seen..)?)?),
+        _ => Some(bits.trailing_zeros() as usize).filter(|&at| at < bytes.len()),
+    }
+}
+
+/// By its length and its last letter, in either case.
+#[inline(always)]
+fn bit_of(name: &[u8]) -> u64 {
+    1 << ((11 * name.len() + usize::from(name.last().map_or(0, |last| last | 0x20))) % 64)
 }
 
 /// Where `bytes`, which start at `at`, are without the white space around them.

@@ -78,6 +78,7 @@ impl<'a> Head<'a> {
 }
 
 /// Every value of a field, as Fetch combines them.
+#[inline(always)]
 fn joined<'a>(fields: &'a Fields, name: &str) -> Option<Cow<'a, [u8]>> {
     fields.all(name).map(Cow::Borrowed).reduce(|mut all, next| {
         all.to_mut().extend(b", ".iter().chain(&*next));

@@ -36,9 +36,10 @@ impl Role {
             url.get(..prefix.len()).is_some_and(|start| start.eq_ignore_ascii_case(prefix))
         };
         let is_served = |scheme: &str| SERVED.iter().any(|it| it.eq_ignore_ascii_case(scheme));
-        if kind == RecordKind::Conversion || EXTRACTS.iter().any(starts) {
+        let is_web = url.starts_with("https:") || url.starts_with("http:");
+        if kind == RecordKind::Conversion || (!is_web && EXTRACTS.iter().any(starts)) {
             Self::Extract
-        } else if scheme(url).is_some_and(|scheme| !is_served(scheme)) {
+        } else if !is_web && scheme(url).is_some_and(|scheme| !is_served(scheme)) {
             Self::Crawler
         } else if payload_bytes == 0 {
             Self::Empty

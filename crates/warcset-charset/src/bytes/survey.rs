@@ -25,8 +25,7 @@ pub(crate) struct Marks(Reused<Vec<(usize, u64)>>);
 
 impl Marks {
     #[inline(always)]
-    fn add<S: Simd>(&mut self, start: usize, found: mask8x64<S>) {
-        let bits = found.to_bitmask();
+    fn add(&mut self, start: usize, bits: u64) {
         // Always stored and only sometimes kept, as a branch would be mispredicted.
         let length = self.0.len() + usize::from(bits != 0);
         self.0.push((start, bits));
@@ -107,7 +106,7 @@ impl Survey {
                 self.references.add(at, may_be_reference(Lanes::four(simd, &bytes[at..])));
             }
             for at in fonts {
-                self.fonts.add(at, may_be_font(Lanes::four(simd, &bytes[at..])));
+                self.fonts.add(at, may_be_font(Lanes::four(simd, &bytes[at..])).to_bitmask());
             }
             if let Some(hasher) = hasher.as_mut().filter(|_| may_be_utf8) {
                 hasher.write(&bytes[std::mem::replace(&mut hashed, end)..end]);
@@ -120,7 +119,7 @@ impl Survey {
         for at in (0..tail.len()).step_by(LANES) {
             let lanes = Lanes::four(simd, &padded[at..]);
             self.references.add(whole + at, may_be_reference(lanes));
-            self.fonts.add(whole + at, may_be_font(lanes));
+            self.fonts.add(whole + at, may_be_font(lanes).to_bitmask());
         }
         if condenses {
             self.non_ascii += count_non_ascii(&padded[..3 * LANES]);
@@ -157,12 +156,13 @@ fn may_be_font<S: Simd>([a, _, c, d]: [Lanes<S>; 4]) -> mask8x64<S> {
 }
 
 #[inline(always)]
-fn may_be_reference<S: Simd>([a, b, c, d]: [Lanes<S>; 4]) -> mask8x64<S> {
+fn may_be_reference<S: Simd>([a, b, c, d]: [Lanes<S>; 4]) -> u64 {
     let is_needed = (b.is(b'a') & c.is(b'm'))
         | (b.is(b'n') & c.is(b'b'))
         | (b.is(b'q') & c.is(b'u'))
         | (c.is(b't') & d.is(b';'));
-    a.is(b'&') & (b.is(b'#') | b.within(b'A', b'z')) & !is_needed
+    // Negated as a mask, it is taken apart lane by lane.
+    (a.is(b'&') & (b.is(b'#') | b.within(b'A', b'z'))).to_bitmask() & !is_needed.to_bitmask()
 }
 
 fn starts_as_utf8(bytes: &[u8]) -> bool {

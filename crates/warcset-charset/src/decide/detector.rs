@@ -193,6 +193,14 @@ impl<'a> Feeder<'a> {
             .rposition(|&byte| !byte.is_ascii_alphanumeric() && byte != b'.')
             .unwrap_or(0);
         self.buffer.extend_from_slice(&run[..word.min(2)]);
-        self.buffer.extend_from_slice(&run[word..]);
+        let is_roman = |letter| matches!(letter, b'i' | b'v' | b'x');
+        match run[word..] {
+            // Two small letters leave every candidate in one state, unless they may be a numeral.
+            [a, b, .., y @ b'a'..=b'z', z @ b'a'..=b'z'] if !(is_roman(y) && is_roman(z)) => {
+                self.buffer.extend_from_slice(&[a, b][..2 - word.min(1)]);
+                self.buffer.extend_from_slice(&[y, z]);
+            }
+            ref all => self.buffer.extend_from_slice(all),
+        }
     }
 }

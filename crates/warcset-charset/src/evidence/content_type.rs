@@ -14,6 +14,9 @@ pub(crate) struct MimeType<'a> {
 impl<'a> MimeType<'a> {
     /// The last usable piece wins, and inherits the charset of equal pieces just before it.
     pub fn extract(header: &'a [u8]) -> Option<Self> {
+        if memchr::memchr(b',', header).is_none() {
+            return Self::parse(header).filter(|only| only.essence != "*/*");
+        }
         let (mut winner, mut inherited) = (None::<Self>, None);
         for mut piece in
             pieces(header).filter_map(Self::parse).filter(|piece| piece.essence != "*/*")
@@ -33,12 +36,15 @@ impl<'a> MimeType<'a> {
         // Where the standard gives up on `text/html charset=x`, Firefox keeps the type.
         let essence = until(essence.trim_ascii(), |byte| byte.is_ascii_whitespace()).0;
         let essence = str::from_utf8(essence).ok()?;
-        let is_token = |word: &str| {
+        let is_token = |word: &[u8]| {
             let allowed =
-                |byte: u8| byte.is_ascii_alphanumeric() || b"!#$%&'*+-.^_`|~".contains(&byte);
-            !word.is_empty() && word.bytes().all(allowed)
+                |byte: &u8| byte.is_ascii_alphanumeric() || b"!#$%&'*+-.^_`|~".contains(byte);
+            !word.is_empty() && word.iter().all(allowed)
         };
-        essence.split_once('/').filter(|(kind, subtype)| is_token(kind) && is_token(subtype))?;
+        let (kind, subtype) = until(essence.as_bytes(), |byte| byte == b'/');
+        if !(is_token(kind) && is_token(subtype.get(1..)?)) {
+            return None;
+        }
         let mut charset = None;
         while charset.is_none()
             && let Some(parameter) = rest.strip_prefix(b";")

@@ -18,7 +18,8 @@ fn key(tld: &str) -> u128 {
 
 /// chardetng panics on capitals, dots and non-ASCII, and takes two digits for a country.
 pub(super) fn normalise(tld: &str) -> Option<CompactString> {
-    let last = tld.trim_end_matches('.').rsplit('.').next()?;
+    let tld = tld.trim_end_matches('.');
+    let last = &tld[tld.bytes().rposition(|byte| byte == b'.').map_or(0, |dot| dot + 1)..];
     (last.is_ascii() && !last.bytes().all(|byte| byte.is_ascii_digit()))
         .then(|| CompactString::new(last).to_ascii_lowercase())
 }

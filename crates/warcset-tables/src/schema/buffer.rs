@@ -21,7 +21,7 @@ pub trait Buffer: Send + Sync {
 pub struct Numbers<T: ArrowPrimitiveType>(PrimitiveBuilder<T>);
 
 impl<T: ArrowPrimitiveType> Numbers<T> {
-    #[inline]
+    #[inline(always)]
     pub fn append(&mut self, value: T::Native, row: usize) {
         if row > self.0.len() {
             self.0.append_nulls(row - self.0.len());
@@ -115,7 +115,7 @@ impl Strings {
             Some(&[start, end, ..]) => self.values.values_slice().get(start as usize..end as usize),
             _ => None,
         };
-        if known != Some(bytes) {
+        if !known.is_some_and(|known| is_same(known, bytes)) {
             *key = self.values.len() as u32;
             self.values.append_value(value);
         }
@@ -127,6 +127,20 @@ impl Strings {
             self.values.append_nulls(rows - self.values.len());
         }
     }
+}
+
+/// Most constants are short, and a call would cost more than comparing their two ends.
+#[inline]
+fn is_same(a: &[u8], b: &[u8]) -> bool {
+    fn ends<const N: usize>(bytes: &[u8]) -> Option<(&[u8; N], &[u8; N])> {
+        bytes.first_chunk().zip(bytes.last_chunk())
+    }
+    a.len() == b.len()
+        && match a.len() {
+            4..=8 => ends::<4>(a) == ends(b),
+            9..=16 => ends::<8>(a) == ends(b),
+            _ => a == b,
+        }
 }
 
 impl Buffer for Strings {

@@ -30,7 +30,7 @@ const CUT_WORD: usize = 12;
 
 finder!(
     /// The end of a tag that text follows, as against another tag or indentation.
-    fn find_text, if |[a, ..]| a.is(b'>'), |[a, b, c, _]| {
+    fn find_text, |[a, b, c, _]| {
         a.is(b'>') & !(b.is(b'<') | c.is(b'<') | (b.within(0, b' ') & c.within(0, b' ')))
     }
 );

@@ -6,7 +6,7 @@ use super::{
 };
 use crate::{
     Charset,
-    bytes::{search::next_non_ascii, vector::finder},
+    bytes::{reused::Reused, search::next_non_ascii, vector::finder},
     repair::mojibake::{
         chain::Chain,
         characters::{Character, LanguageSet},
@@ -85,15 +85,14 @@ pub(super) fn has_odd_words(text: &str, is_language: bool) -> bool {
     });
     let probes = (0..if is_language { 0 } else { PROBES })
         .filter_map(|n| next_non_ascii(bytes, n * bytes.len() / PROBES));
-    // In a short text they find one word, of which a second look shows no more.
-    let mut probed = None;
-    let probes = probes.filter(|&at| {
-        let word = Some(excerpts::around(bytes, at, is_separator));
-        std::mem::replace(&mut probed, word.clone()) != word
-    });
-    let (mut line, mut long) = (String::new(), None);
+    let (mut line, mut long, mut last) = (Reused::<String>::default(), None, 0..0);
     for at in found.take(MOST_WORDS).chain(probes) {
-        let word = excerpts::word(bytes, at);
+        let range = excerpts::around(bytes, at, is_separator);
+        // In a short text, all probes find one word.
+        if std::mem::replace(&mut last, range.clone()) == range {
+            continue;
+        }
+        let word = text.get(range).unwrap_or_default();
         let survey = Survey::of(word);
         if utf8::is_likely(word, survey.utf8_in) {
             return true;
