@@ -17,7 +17,7 @@ pub use read::selection::Selection;
 pub use schema::batch::{record_batch, schema};
 pub use schema::cell::{Candidate, Cell, Text, Timestamp};
 pub use schema::row::{Column, Row};
-pub use stats::Stats;
+pub use stats::{Count, Keys, Stats};
 pub use tables::{InputRow, ProblemRow, RecordRow, RecordView, StatsRow, TextRow};
 pub use write::columns::{Batch, Columns};
 pub use write::layout::Layout;

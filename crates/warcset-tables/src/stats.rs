@@ -2,7 +2,10 @@
 
 use crate::{RecordView, StatsRow, Text};
 use hashbrown::HashTable;
-use std::sync::LazyLock;
+use std::{
+    borrow::Borrow,
+    sync::{Arc, LazyLock},
+};
 
 /// About 20 MB of groups. Counts add up, so a key may stand in several rows.
 const MOST_GROUPS: usize = 50_000;
@@ -30,7 +33,7 @@ macro_rules! keys {
         }
 
         fn have_same_keys(a: &StatsRow, b: &StatsRow) -> bool {
-            $(a.$name == b.$name)&&*
+            $(is_same(&a.$name, &b.$name))&&*
                 && (&a.url_host_tld, &a.warc_filename, a.fetch_year)
                     == (&b.url_host_tld, &b.warc_filename, b.fetch_year)
         }
@@ -52,28 +55,55 @@ keys! {
     detected_charset, role, warc_type
 }
 
+/// What one capture adds to `stats`. It outlives a row that borrows its strings.
+#[derive(Debug)]
+pub struct Count {
+    hash: u64,
+    /// Its counts are 0.
+    keys: Arc<StatsRow>,
+    payload_bytes: Option<i64>,
+    decode_errors: Option<i64>,
+}
+
+/// Makes [`Count`]s, of which those with the same keys share them.
+#[derive(Default)]
+pub struct Keys(HashTable<(u64, Arc<StatsRow>)>);
+
+impl Keys {
+    /// The count of one capture.
+    pub fn count(&mut self, row: &RecordView) -> Count {
+        let (hash, keys) = group_in(&mut self.0, row);
+        let RecordView { payload_bytes, decode_errors, .. } = *row;
+        Count { hash: *hash, keys: keys.clone(), payload_bytes, decode_errors }
+    }
+}
+
+/// A row's group, which is added if it is new.
+fn group_in<'a, G: Borrow<StatsRow> + From<StatsRow>>(
+    groups: &'a mut HashTable<(u64, G)>,
+    row: &RecordView,
+) -> &'a mut (u64, G) {
+    let time = row.fetch_time.and_then(|time| jiff::Timestamp::from_microsecond(time.0).ok());
+    let year = time.map(|time| jiff::tz::Offset::UTC.to_datetime(time).year());
+    let hash = HASHER.hash_one((&row.warc_filename, &row.url_host_tld, year, marks(row)));
+    let is_its =
+        |(_, group): &(_, G)| group.borrow().fetch_year == year && has_keys(group.borrow(), row);
+    let entry = groups.entry(hash, is_its, |(hash, _)| *hash);
+    entry.or_insert_with(|| (hash, group_of(row, year).into())).into_mut()
+}
+
 impl Stats {
     /// Counts a capture.
     pub fn add(&mut self, row: &RecordView) {
-        let time = row.fetch_time.and_then(|time| jiff::Timestamp::from_microsecond(time.0).ok());
-        let year = time.map(|time| jiff::tz::Offset::UTC.to_datetime(time).year());
-        let hash = HASHER.hash_one((&row.warc_filename, &row.url_host_tld, year, marks(row)));
-        let is_its = |(_, group): &(_, StatsRow)| group.fetch_year == year && has_keys(group, row);
-        let entry = self.groups.entry(hash, is_its, |(hash, _)| *hash);
-        let (_, group) = entry.or_insert_with(|| (hash, group_of(row, year))).into_mut();
-        count(group, 1, row.payload_bytes.unwrap_or(0), (row.decode_errors > Some(0)).into());
+        add_to(&mut group_in(&mut self.groups, row).1, row.payload_bytes, row.decode_errors);
     }
 
-    /// Counts all that another has counted.
-    pub fn merge(&mut self, other: Self) {
-        for (hash, more) in other.groups {
-            match self.groups.find_mut(hash, |(_, group)| have_same_keys(group, &more)) {
-                Some((_, group)) => {
-                    count(group, more.captures, more.payload_bytes, more.captures_with_errors);
-                }
-                None => _ = self.groups.insert_unique(hash, (hash, more), |(hash, _)| *hash),
-            }
-        }
+    /// The same, for one that another thread has read.
+    pub fn add_count(&mut self, count: &Count) {
+        let is_its = |(_, group): &(_, StatsRow)| have_same_keys(group, &count.keys);
+        let entry = self.groups.entry(count.hash, is_its, |(hash, _)| *hash);
+        let (_, group) = entry.or_insert_with(|| (count.hash, (*count.keys).clone())).into_mut();
+        add_to(group, count.payload_bytes, count.decode_errors);
     }
 
     /// Whether it is time to [`drain`](Self::drain), to keep memory bounded.
@@ -100,8 +130,8 @@ fn mark(constant: &Option<Text>) -> u8 {
     bytes.last().map_or(0, |last| last.wrapping_add((bytes.len() as u8).wrapping_mul(37)))
 }
 
-fn count(group: &mut StatsRow, captures: i64, payload_bytes: i64, with_errors: i64) {
-    group.captures += captures;
-    group.payload_bytes = group.payload_bytes.saturating_add(payload_bytes);
-    group.captures_with_errors += with_errors;
+fn add_to(group: &mut StatsRow, payload_bytes: Option<i64>, decode_errors: Option<i64>) {
+    group.captures += 1;
+    group.payload_bytes = group.payload_bytes.saturating_add(payload_bytes.unwrap_or(0));
+    group.captures_with_errors += i64::from(decode_errors > Some(0));
 }

@@ -60,6 +60,27 @@ proptest! {
     }
 
     #[test]
+    fn rows_that_come_as_columns_give_the_same_file(
+        runs in prop::collection::vec((prop::collection::vec(record(), 0..40), any::<bool>()), 0..6),
+        group in 20..200usize,
+    ) {
+        let mut writer = Writer::with_layout(Vec::new(), Layout::Scan).with_group_rows(group);
+        let (mut merged, mut whole) = (Stats::default(), Stats::default());
+        for (rows, is_gathered) in &runs {
+            let (mut columns, mut keys) = (Columns::default(), Keys::default());
+            for row in rows {
+                if *is_gathered { columns.append(row).map(drop).unwrap() } else { writer.append(row).unwrap() }
+                merged.add_count(&keys.count(row));
+                whole.add(row);
+            }
+            writer.extend(&columns.finish()).unwrap();
+        }
+        let rows = Vec::from_iter(runs.into_iter().flat_map(|run| run.0));
+        prop_assert!(writer.finish().unwrap() == bytes(&rows, Layout::Scan, group));
+        prop_assert_eq!(merged.drain(), whole.drain());
+    }
+
+    #[test]
     fn stats_count_each_row_under_its_own_keys(rows in prop::collection::vec(record(), 0..120)) {
         let mut stats = Stats::default();
         rows.iter().for_each(|row| stats.add(row));

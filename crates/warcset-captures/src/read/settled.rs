@@ -6,7 +6,7 @@ use compact_str::CompactString;
 use std::{borrow::Cow, collections::VecDeque, io, mem, sync::Arc};
 use warcset_archive::RecordKind;
 use warcset_store::identity::{Digest, Term};
-use warcset_tables::{Batch, Columns, RecordRow, RecordView, Stats, Text, table};
+use warcset_tables::{Batch, Columns, Count, Keys, RecordRow, RecordView, Text, table};
 
 table! {
     /// The columns that only the records around a capture can tell.
@@ -20,14 +20,20 @@ table! {
     }
 }
 
-/// What is needed of a row when its turn comes.
+/// What phase two needs of a capture that is a row already.
 pub(crate) struct Note {
     pub position: Position,
     pub profile: Option<Profile>,
     pub rule: Option<usize>,
     pub is_revisit: bool,
+}
+
+/// All that is kept of a row until its turn comes.
+struct Waiting {
+    note: Note,
     guessed_charset: Option<CompactString>,
     term: Term,
+    count: Count,
 }
 
 /// A run of records, while a worker reads it.
@@ -35,16 +41,16 @@ pub(super) struct Gathering {
     /// A copy of its own, so that no two threads count references to one.
     pub filename: Arc<str>,
     columns: io::Result<Columns<RecordRow>>,
-    notes: VecDeque<Note>,
-    stats: Stats,
+    waiting: VecDeque<Waiting>,
+    keys: Keys,
     /// Its memory serves every row.
     flags: Vec<Text>,
 }
 
 impl Gathering {
     pub fn new(filename: &str) -> Self {
-        let (columns, notes, stats, flags) = Default::default();
-        Self { filename: filename.into(), columns: Ok(columns), notes, stats, flags }
+        let (columns, waiting, keys, flags) = Default::default();
+        Self { filename: filename.into(), columns: Ok(columns), waiting, keys, flags }
     }
 
     pub fn add(&mut self, mut capture: CaptureView) {
@@ -54,15 +60,13 @@ impl Gathering {
         let mut row = RecordView { warc_filename: filename, flags, ..RecordView::default() };
         header.move_to(&mut row);
         capture.add_to(&mut row, bounded);
-        self.notes.push_back(Note {
-            position,
-            profile: capture.profile,
-            rule: capture.rule,
-            is_revisit: kind == Some(RecordKind::Revisit),
+        let is_revisit = kind == Some(RecordKind::Revisit);
+        self.waiting.push_back(Waiting {
+            note: Note { position, profile: capture.profile, rule: capture.rule, is_revisit },
             guessed_charset: row.crawler_charset.take().map(Into::into),
             term: Term::of(&row),
+            count: self.keys.count(&row),
         });
-        self.stats.add(&row);
         if let Ok(Err(error)) = self.columns.as_mut().map(|columns| columns.append(&row)) {
             self.columns = Err(error);
         }
@@ -72,55 +76,57 @@ impl Gathering {
 
     /// `None` without rows.
     pub fn finish(self) -> Option<Run> {
-        let Self { columns, notes, stats, .. } = self;
-        (!notes.is_empty()).then(|| Run { rows: columns.map(|mut it| it.finish()), notes, stats })
+        let Self { columns, waiting, .. } = self;
+        (!waiting.is_empty()).then(|| Run { rows: columns.map(|mut it| it.finish()), waiting })
     }
 }
 
 /// A run's rows, which still lack their late columns.
 pub(crate) struct Run {
     rows: io::Result<Batch<RecordRow>>,
-    notes: VecDeque<Note>,
-    stats: Stats,
+    waiting: VecDeque<Waiting>,
 }
 
 /// Consecutive rows of `records`, and what they add to their input's totals.
 pub struct SettledRows {
     /// The rows.
     pub batch: Batch<RecordRow>,
-    /// The counts of a run come with its first rows.
-    pub stats: Stats,
-    /// Of these rows.
+    /// What each adds to `stats`.
+    pub counts: Vec<Count>,
+    /// Of them all.
     pub digest: Digest,
 }
 
 /// Completes the rows of runs in file order.
 #[derive(Default)]
 pub(crate) struct Settled {
-    runs: VecDeque<(Batch<RecordRow>, VecDeque<Note>, Stats)>,
+    runs: VecDeque<(Batch<RecordRow>, VecDeque<Waiting>)>,
     /// The rows of the first run that have been given out, and the complete ones after those.
     given: usize,
     late: Columns<Late<'static>>,
+    counts: Vec<Count>,
     digest: Digest,
 }
 
 impl Settled {
-    pub fn add_run(&mut self, Run { rows, notes, stats }: Run) -> io::Result<()> {
-        self.runs.push_back((rows?, notes, stats));
+    pub fn add_run(&mut self, Run { rows, waiting }: Run) -> io::Result<()> {
+        self.runs.push_back((rows?, waiting));
         Ok(())
     }
 
     /// Completes the next row.
     pub fn complete(&mut self, index: u64, neighbours: &Neighbours) -> io::Result<Note> {
-        let note = self.runs.front_mut().and_then(|run| run.1.pop_front());
-        let mut note = note.expect("a run comes before its rows");
-        let crawler_charset = neighbours.crawler_charset.as_ref().or(note.guessed_charset.as_ref());
+        let next = self.runs.front_mut().and_then(|run| run.1.pop_front());
+        let Waiting { mut note, guessed_charset, term, count } =
+            next.expect("a run comes before its rows");
+        let crawler_charset = neighbours.crawler_charset.as_ref().or(guessed_charset.as_ref());
         self.late.append(&Late {
             warc_record_index: index.cast_signed(),
             accept_charset: neighbours.accept_charset.as_ref().map(Into::into),
             crawler_charset: crawler_charset.map(Into::into),
         })?;
-        self.digest.add_term(index.cast_signed(), note.term);
+        self.digest.add_term(index.cast_signed(), term);
+        self.counts.push(count);
         note.position.index = index;
         Ok(note)
     }
@@ -132,14 +138,18 @@ impl Settled {
 
     /// The rows that have been completed since the last call.
     pub fn take(&mut self) -> Option<SettledRows> {
-        let (batch, notes, stats) = self.runs.front_mut().filter(|_| self.late.rows() > 0)?;
+        let (batch, waiting) = self.runs.front_mut().filter(|_| self.late.rows() > 0)?;
         let rows = self.given..self.given + self.late.rows();
         self.given = rows.end;
-        let (batch, stats) = (batch.slice(rows).complete(self.late.finish()), mem::take(stats));
-        if notes.is_empty() {
+        let batch = batch.slice(rows).complete(self.late.finish());
+        if waiting.is_empty() {
             self.runs.pop_front();
             self.given = 0;
         }
-        Some(SettledRows { batch, stats, digest: mem::take(&mut self.digest) })
+        Some(SettledRows {
+            batch,
+            counts: mem::take(&mut self.counts),
+            digest: mem::take(&mut self.digest),
+        })
     }
 }

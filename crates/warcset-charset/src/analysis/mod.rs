@@ -198,7 +198,10 @@ fn analyze_text(
     };
     let effort = match way {
         _ if settings.repair => Effort::Thorough,
-        Way::Agreement if decision.source != Source::Override => Effort::Parts,
+        // Counts of non-ASCII letters say nothing of Latin text's ASCII, which may be glyph codes.
+        Way::Agreement if !decision.charset.is_latin() && decision.source != Source::Override => {
+            Effort::Parts
+        }
         _ => Effort::Glance,
     };
     let diagnosis = repair::diagnose(body, &text, &evidence, decision.charset, effort);

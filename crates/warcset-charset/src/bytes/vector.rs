@@ -98,6 +98,7 @@ fn scan_block<S: Simd>(
     if let Some(gate) = gate
         && !(gate(first) | gate(second)).any_true()
     {
+        debug_assert!(!(test(first) | test(second)).any_true(), "a gate hides a find");
         return None;
     }
     let (a, b) = (test(first), test(second));

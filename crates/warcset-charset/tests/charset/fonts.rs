@@ -51,6 +51,8 @@ fn converts_within(content_type: &str, frame: &str) {
 fn an_unnamed_font_is_noticed_and_leaves_the_format_as_it_was() {
     converts_within(PLAIN, "@1\n@2\n");
     converts_within(HTML, "<title>Home</title><p>@1</p><p>Write to us</p><p>@2</p>");
+    let script = "<script>(function(w,d,l){w[l]=w[l]||[];w[l].push(d)})(window,document)</script>";
+    converts_within(HTML, &format!("{script}<p>@1</p>{script}<p>@2</p>"));
     converts_within("text/csv", "id,text,year\n1,\"@1\",2004\n2,\"@2\",2005\n");
     converts_within(PLAIN, "first.line=@1\nsecond.line=@2\n");
     converts_within(PLAIN, "show(\"@1\");\nprint(\"@2\", width);\n");

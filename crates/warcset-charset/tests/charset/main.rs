@@ -1,5 +1,6 @@
 //! The crate as its users see it.
 
+mod agreement;
 mod author;
 mod browser;
 mod confidence;

@@ -8,8 +8,6 @@ use warcset_captures::{
 };
 use warcset_store::{Output, Result};
 
-/// A few milliseconds of small records. Large ones report progress, which asks too.
-const ITEMS_BETWEEN_POLLS: usize = 256;
 /// How often idle threads are looked for: a thousand rows dwarf a join, and take under 2 MB.
 const ITEMS_IN_A_ROUND: usize = 1024;
 
@@ -64,8 +62,8 @@ impl Sink<'_> {
         items: impl Iterator<Item = Result<Mapped<T>>>,
         add: impl Fn(&mut Tables, T) -> io::Result<()>,
     ) -> Result<bool> {
-        for (number, item) in items.enumerate() {
-            let mut bytes = (number % ITEMS_BETWEEN_POLLS == 0).then_some(0);
+        for item in items {
+            let mut bytes = 0;
             let written = match item? {
                 Mapped::Capture(rows) => add(self.tables, rows),
                 Mapped::Damage(name, damage) => {
@@ -73,12 +71,12 @@ impl Sink<'_> {
                     self.tables.problem(name, damage.kind.name(), damage.message, stretch)
                 }
                 Mapped::Progress(more) => {
-                    bytes = Some(more);
+                    bytes = more;
                     Ok(())
                 }
             };
             written.map_err(self.output.error())?;
-            if bytes.is_some_and(|bytes| !self.lane.go_on(bytes)) {
+            if !self.lane.go_on(bytes) {
                 return Ok(false);
             }
         }

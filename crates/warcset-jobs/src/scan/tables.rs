@@ -51,14 +51,16 @@ impl Tables {
     }
 
     pub fn rows(&mut self, rows: Rows) -> io::Result<()> {
-        let SettledRows { batch, stats, digest } = match rows {
+        let SettledRows { batch, counts, digest } = match rows {
             Rows::Settled(rows) => *rows,
             Rows::One(row) => return self.capture(&row, None),
         };
-        self.groups.merge(stats);
         self.digest.merge(digest);
-        if self.groups.is_full() {
-            self.write_stats()?;
+        for count in &counts {
+            self.groups.add_count(count);
+            if self.groups.is_full() {
+                self.write_stats()?;
+            }
         }
         self.records.extend(&batch)
     }

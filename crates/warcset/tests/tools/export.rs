@@ -146,7 +146,7 @@ fn filters_take_kinds_statuses_roles_and_confidence() {
         ("--status 2xx", "page unsure"),
         ("--status 301,400-404", "lost"),
         ("--role extract", "extract"),
-        ("--min-confidence 0.9999", "extract lost page"),
+        ("--min-confidence 0.9992", "extract lost page"),
         ("--kind html --status 200", "page"),
     ] {
         let rows = lines(&sandbox, flags);

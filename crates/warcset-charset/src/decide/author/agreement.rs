@@ -45,12 +45,12 @@ impl<'a> Agreement<'a> {
         if !is_plain || evidence.non_ascii_bytes < Agreed::FewestBytes.count() {
             return None;
         }
+        let priors = Priors::new(resource, evidence, settings, bytes);
         let pair = match guess.single_bytes() {
-            Some(_) => Some(clear_leader(resource.body, bytes, evidence.non_ascii_bytes)?),
+            Some(_) => Some(clear_leader(bytes, &priors)?),
             None => None,
         };
         let charset = pair.map_or(guess, |pair| pair.charset);
-        let priors = Priors::new(resource, evidence, settings, bytes);
         let mut named =
             priors.named.iter().filter(|it| it.is_label() || it.source != Source::Model);
         // Only words tell Hebrew that is stored backwards, which has another name.
@@ -104,7 +104,8 @@ fn sample(text: &[u8], is_start: impl Fn(u8) -> bool) -> impl Iterator<Item = us
 }
 
 /// The single-byte pair whose letters the bytes are, if it leads all that give another text by far.
-fn clear_leader(body: &[u8], bytes: &Bytes, non_ascii: usize) -> Option<&'static Pair> {
+fn clear_leader(bytes: &Bytes, priors: &Priors) -> Option<&'static Pair> {
+    let (body, non_ascii) = (priors.body, priors.evidence.non_ascii_bytes);
     let is_letter = |at: usize| body.get(at).is_some_and(u8::is_ascii_alphabetic);
     let beside_ascii = sample(body, |_| true).fold((0, 0), |(beside, all), at| {
         (beside + Cost::from(is_letter(at.wrapping_sub(1)) || is_letter(at + 1)), all + 1)
@@ -118,7 +119,8 @@ fn clear_leader(body: &[u8], bytes: &Bytes, non_ascii: usize) -> Option<&'static
     let rare = || bytes.present.iter().filter(|&&byte| is_rare(byte));
     let (usual, rare) =
         (bytes.present.len() - rare().count(), rare().map(|&it| bytes.count(it) as usize));
-    let far = least + Agreed::Lead.cost();
+    let by_labels = priors.named.iter().filter(|it| it.is_label()).map(|it| it.bonus).max();
+    let far = least + Agreed::Lead.cost() - by_labels.unwrap_or(0);
     let mut near = PAIRS.single_byte.iter().zip(&costs).filter(|it| *it.1 < far);
     (usual >= Agreed::FewestLetters.count()
         && rare.sum::<usize>() * Agreed::BytesForRareOne.count() <= non_ascii

@@ -128,3 +128,25 @@ pub(in crate::repair) fn is_all_double_encoded(text: &str) -> bool {
         pages != 0
     }) && characters >= FEWEST_CHARACTERS
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn one_stray_letter_is_no_sign_of_utf8() {
+        for (word, is_sign) in [("L’été", false), ("ﾊｯ", false), ("caf├⌐", true), ("cafÃ©", true)]
+        {
+            let pages = Survey::of(word).utf8_in;
+            assert_ne!(pages, 0, "{word}");
+            assert_eq!(is_likely(word, pages), is_sign, "{word}");
+        }
+        let has_stretch =
+            |body: &[u8], label| has_utf8_stretch(body, Charset::for_label(label).unwrap());
+        assert!(!has_stretch(b"R\xD3\xAFNE", "ISO-8859-2"));
+        assert!(has_stretch(b"r\xC3\xB3wne", "ISO-8859-2"));
+        // The letter before it is half of a character.
+        assert!(!has_stretch(b"\xA6n\xC5\xA5 ", "Big5"));
+        assert!(has_stretch(b" n\xC5\xA5 ", "Big5"));
+    }
+}
