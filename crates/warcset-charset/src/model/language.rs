@@ -101,6 +101,10 @@ impl Language {
         Some(self.tag).filter(|&tag| tag != "und")
     }
 
+    pub fn has_script_of(&self, other: &Self) -> bool {
+        self.script == other.script
+    }
+
     /// Whether a declared tag names this language.
     pub fn is_named_by(&self, tag: &str) -> bool {
         let primary = |tag: &'_ str| -> [u8; 3] {

@@ -13,6 +13,7 @@ mod locales;
 mod overrides;
 mod properties;
 mod texts;
+mod twins;
 mod unusual_text;
 mod variants;
 mod wrong_types;

@@ -9,8 +9,8 @@ use super::{
     naming,
     pairs::{PAIRS, Pair},
     priors::Priors,
-    variants,
-    weights::{Agreed, Confidence},
+    twins, variants,
+    weights::{Agreed, Confidence, Search},
 };
 use crate::{
     Charset, Evidence, Resource, Settings, Source,
@@ -115,7 +115,7 @@ fn clear_leader(bytes: &Bytes, priors: &Priors) -> Option<&'static Pair> {
     let least = costs.iter().copied().min()?;
     let column = costs.iter().position(|&cost| cost == least)?;
     let leader = &PAIRS.single_byte[column];
-    let is_rare = |byte: u8| Cost::from(PAIRS.costs_of(byte)[column]) >= Agreed::RareByte.cost();
+    let is_rare = |byte: u8| Cost::from(PAIRS.costs_of(byte)[column]) >= Search::ForeignByte.cost();
     let rare = || bytes.present.iter().filter(|&&byte| is_rare(byte));
     let (usual, rare) =
         (bytes.present.len() - rare().count(), rare().map(|&it| bytes.count(it) as usize));
@@ -124,7 +124,8 @@ fn clear_leader(bytes: &Bytes, priors: &Priors) -> Option<&'static Pair> {
     let mut near = PAIRS.single_byte.iter().zip(&costs).filter(|it| *it.1 < far);
     (usual >= Agreed::FewestLetters.count()
         && rare.sum::<usize>() * Agreed::BytesForRareOne.count() <= non_ascii
-        && near.all(|(rival, _)| bytes.agree(rival.charset, leader.charset)))
+        && near.all(|(rival, _)| bytes.agree(rival.charset, leader.charset))
+        && twins::of(leader.charset, &LANGUAGES[leader.language], bytes).is_empty())
     .then_some(leader)
 }
 

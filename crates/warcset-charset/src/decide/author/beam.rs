@@ -67,14 +67,18 @@ impl Beam {
         bytes: &Bytes,
     ) {
         for _ in 0..ROUNDS {
-            for piece in &pieces {
-                self.weigh(piece);
-                self.prune();
-            }
+            self.weigh_all(&pieces);
             pieces = self.telling_words(sampler, bytes);
             if pieces.is_empty() {
                 break;
             }
+        }
+    }
+
+    pub fn weigh_all(&mut self, pieces: &[Piece]) {
+        for piece in pieces {
+            self.weigh(piece);
+            self.prune();
         }
     }
 

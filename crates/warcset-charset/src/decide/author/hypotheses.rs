@@ -61,6 +61,15 @@ impl Shortlist<'_> {
         chosen
     }
 
+    /// Each of these single-byte encodings in all its languages, and as no prose if it is labelled.
+    pub fn of_only(&self, charsets: &[Charset]) -> Vec<Hypothesis> {
+        let pairs = PAIRS.single_byte.iter().filter(|pair| self.admits(pair));
+        let all = pairs.map(|pair| self.prose(pair)).chain(self.non_prose());
+        let mut chosen = Vec::from_iter(all.filter(|it| charsets.contains(&it.charset)));
+        chosen.sort_by_key(|hypothesis| hypothesis.charset);
+        chosen
+    }
+
     fn admits(&self, pair: &Pair) -> bool {
         !self.is_common_only || self.priors.is_named(pair.charset) || COMMON.contains(&pair.charset)
     }

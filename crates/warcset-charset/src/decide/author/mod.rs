@@ -23,6 +23,7 @@ mod sample;
 mod spelling;
 mod structure;
 mod support;
+mod twins;
 mod variants;
 mod weights;
 
@@ -107,7 +108,8 @@ fn weigh<'a>(
         is_common_only,
     };
     let mut beam = Beam::new(shortlist.hypotheses());
-    beam.search(sample, &mut sampler, bytes);
+    beam.search(sample.clone(), &mut sampler, bytes);
+    let beam = twins::overrule(&beam, &shortlist, &sampler).unwrap_or(beam);
     Weighed {
         bytes,
         beam,

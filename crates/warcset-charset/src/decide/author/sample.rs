@@ -103,6 +103,11 @@ impl<'a> Sampler<'a> {
         Self { body, parts, next_with: [0; 128], drawn: Vec::new(), skips_utf8: false }
     }
 
+    /// One that may draw the same words again by their bytes.
+    pub fn anew(&self) -> Self {
+        Self { parts: self.parts.clone(), next_with: [0; 128], drawn: Vec::new(), ..*self }
+    }
+
     pub fn first_words(&mut self) -> Vec<Piece<'a>> {
         self.more_words(FIRST_BYTES)
     }

@@ -22,13 +22,13 @@ weights! {
         Unlisted, Utf8, UnlabelledNonProse, ClearLead, NearLead, LettersPerByte, FewLetters,
         MakesOrdinary, FurtherEvidence, MisreadReferrer, HalfCharacter, HighAscii, HalfWidthWord,
         ClearlyNotProse, AtSign, TrailingSign, UsualRarity, CommonRarity, StrayByte, Fault, Misfit,
-        GoodWord,
+        GoodWord, ForeignByte, UsualByte, BytesForTwins,
     }
 }
 
 weights! {
     pub(super) enum Agreed in "agreement.tsv" {
-        FewestBytes, Lead, RareByte, BytesForRareOne, FewestLetters, FewestCharacters, CommonCharacter,
+        FewestBytes, Lead, BytesForRareOne, FewestLetters, FewestCharacters, CommonCharacter,
     }
 }
 
