@@ -198,6 +198,7 @@ fn analyze_text(
     };
     let effort = match way {
         _ if settings.repair => Effort::Thorough,
+        Way::Noise => Effort::None,
         // Counts of non-ASCII letters say nothing of Latin text's ASCII, which may be glyph codes.
         Way::Agreement if !decision.charset.is_latin() && decision.source != Source::Override => {
             Effort::Parts
@@ -207,7 +208,7 @@ fn analyze_text(
     let diagnosis = repair::diagnose(body, &text, &evidence, decision.charset, effort);
     let (choice, rules) = (browser.as_ref(), settings.rules);
     let findings = findings::find(body, &text, &evidence, &decision, choice, &diagnosis, rules);
-    let text_language = (way != Way::Structure || settings.language)
+    let text_language = (matches!(way, Way::Agreement | Way::Model) || settings.language)
         .then(|| visible::text_language(decoded.as_str(body)?, evidence.kind))
         .flatten();
     // Counts of letters cannot tell Russian from Bulgarian, and the text's words can.

@@ -64,6 +64,14 @@ fn survives(guess: Charset, body: &[u8], bytes: &Bytes) -> bool {
     }
 }
 
+/// Whether `guess` is ruled out already, and so is only the TLD's default for lack of a better one.
+fn is_fallback(guess: Charset, fed: &[u8]) -> bool {
+    match guess.single_bytes() {
+        Some(_) => !survives(guess, fed, &Bytes::of(fed)),
+        None => guess.decode(fed).is_some_and(|decoded| decoded.errors > 0),
+    }
+}
+
 /// chardetng, part of the way through a body.
 pub(crate) struct Detector<'a> {
     evidence: &'a Evidence,
@@ -116,7 +124,7 @@ impl<'a> Detector<'a> {
     /// The final guess. Without an opinion, the whole body is fed.
     pub fn conclude(&mut self, opinion: Option<Opinion>) -> Detection {
         let own_bytes = OnceCell::new();
-        while let Some(&Feeder { body, non_ascii, .. }) = self.feeder.as_deref() {
+        while let Some(&Feeder { body, position, non_ascii, .. }) = self.feeder.as_deref() {
             let Detection { with_tld, generic } = self.guess;
             let is_final = opinion.as_ref().is_some_and(|opinion| {
                 let bytes =
@@ -131,6 +139,7 @@ impl<'a> Detector<'a> {
                     // The opinion's own decoding has shown that a multi-byte guess survives.
                     (is_confirmed && guess.single_bytes().is_none())
                         || ((is_confirmed || is_steady) && survives(guess, body, bytes))
+                        || (is_steady && is_fallback(guess, &body[..position]))
                 };
                 (holds(with_tld) && (generic == with_tld || holds(generic))) || non_ascii >= MOST
             });

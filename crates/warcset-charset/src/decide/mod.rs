@@ -19,6 +19,8 @@ use crate::{
 /// What settled an encoding.
 #[derive(Clone, Copy, PartialEq)]
 pub(crate) enum Way {
+    /// None does, as the bytes are random.
+    Noise,
     Structure,
     /// The labels, the counts of the characters and chardetng.
     Agreement,
@@ -94,10 +96,16 @@ fn weigh(
         let opinion = Opinion { charset, is_clean: decoded.if_clean().is_some(), bytes };
         detector.conclude((!settings.exact).then_some(opinion))
     };
-    if let Some(decision) = author::recognise(body, evidence) {
+    let noise = bytes.and_then(|bytes| author::noise::recognise(body, evidence, bytes));
+    let is_noise = noise.is_some();
+    if let Some(decision) = noise.or_else(|| author::recognise(body, evidence)) {
         let decoded = DecodedBody::of(body, evidence, decision.charset);
         let detection = detect(decision.charset, &decoded, bytes);
-        let way = if decision.language.is_some() { Way::Model } else { Way::Structure };
+        let way = match decision.language {
+            _ if is_noise => Way::Noise,
+            Some(_) => Way::Model,
+            None => Way::Structure,
+        };
         return Decided { decision, detection, decoded, way };
     }
 

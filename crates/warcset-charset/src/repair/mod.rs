@@ -132,6 +132,7 @@ fn as_misread_utf8(text: &str, format: Format, as_font: &[Edit]) -> Option<Mendi
 /// How hard damage is looked for.
 #[derive(Clone, Copy, PartialEq)]
 pub(crate) enum Effort {
+    None,
     /// Only in parts of the text, as the whole is known to read as a language.
     Parts,
     /// At a few places too, in case all of it is garbled.
@@ -159,6 +160,9 @@ pub(crate) fn diagnose(
     charset: Charset,
     effort: Effort,
 ) -> Diagnosis {
+    if effort == Effort::None {
+        return Diagnosis::default();
+    }
     let Surveyed { whole, non_ascii, .. } = *text;
     let kind = evidence.kind;
     // A cut last character is no error.

@@ -59,3 +59,19 @@ fn the_start_of_a_payload_is_sure_only_with_enough_to_go_by() {
     assert_eq!(of_start(&encode(&POLISH.repeat(60), "windows-1250")), (true, Some(true)));
     assert_eq!(of_start(POLISH.as_bytes()), (true, Some(false)));
 }
+
+#[test]
+fn random_bytes_are_given_up_on_and_utf16_is_not() {
+    let next = |state: &u64| Some(state.wrapping_mul(6_364_136_223_846_793_005).wrapping_add(1));
+    let noise = std::iter::successors(Some(7), next).map(|state| (state >> 56) as u8);
+    let noise = Vec::from_iter(noise.take(20_000));
+    for content_type in ["text/html", "text/html; charset=utf-8", "text/plain; charset=gbk"] {
+        let text = crate::judge(content_type, &noise[..]);
+        assert_eq!((text.decision.charset.name(), text.decision.confidence), ("windows-1252", 0.0));
+        assert!(text.decision.candidates.is_empty() && text.repair.is_empty());
+    }
+    let chinese = "市图书馆每个工作日早上九点开门。春天这里会为孩子们举办读书活动，附近学校的老师和家长也都会来参加，\
+        大家一起讨论新出版的书。夏天阅览室搬到院子里，秋天开始有关于本地历史的讲座，冬天则请作家来和读者见面。";
+    let wide = Vec::from_iter(chinese.repeat(9).encode_utf16().flat_map(u16::to_le_bytes));
+    assert_eq!(crate::judge("text/plain", wide).decision.charset.name(), "UTF-16LE");
+}

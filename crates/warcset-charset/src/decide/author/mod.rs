@@ -15,6 +15,7 @@ mod hypotheses;
 mod language_priors;
 mod mixture;
 mod naming;
+pub(crate) mod noise;
 mod non_prose;
 mod pairs;
 mod priors;

@@ -6,9 +6,9 @@ use super::{
 };
 use crate::{
     Charset, Evidence, Source,
-    model::{Cost, LANGUAGES, NAT},
+    model::{Cost, LANGUAGES, Language, NAT},
 };
-use std::collections::BTreeSet;
+use std::{collections::BTreeSet, sync::LazyLock};
 
 /// The bytes in which a variant must show.
 const SAMPLE: usize = 1 << 20;
@@ -86,7 +86,9 @@ fn cost(charset: Charset, code: &[u8]) -> Cost {
     if character == Some(char::REPLACEMENT_CHARACTER) {
         return Structure::NoCharacter.cost();
     }
-    let languages = LANGUAGES.iter().filter(|it| it.is_named_by("zh") || it.is_named_by("ja"));
-    let costs = languages.filter_map(|language| Some(language.character_cost(character?)));
+    static HAN: LazyLock<Vec<&Language>> = LazyLock::new(|| {
+        LANGUAGES.iter().filter(|it| it.is_named_by("zh") || it.is_named_by("ja")).collect()
+    });
+    let costs = HAN.iter().filter_map(|language| Some(language.character_cost(character?)));
     costs.fold(Structure::RareCharacter.cost(), Cost::min)
 }

@@ -41,7 +41,7 @@ weights! {
 weights! {
     pub(super) enum Structure in "structure.tsv" {
         ChanceUtf8, HeaviestVote, LegacyLetter, Mostly, AgainstLabel, UaoRarity, UaoInHongKong,
-        UaoInTaiwan, UaoCharacter, RareCharacter, NoCharacter, LeastUtf8,
+        UaoInTaiwan, UaoCharacter, RareCharacter, NoCharacter, LeastUtf8, LeastNoise, EvenBytes,
     }
 }
 
