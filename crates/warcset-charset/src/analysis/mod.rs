@@ -2,12 +2,13 @@
 
 #[cfg(feature = "fit")]
 pub mod fit;
+mod pass;
 pub(crate) mod repaired;
 
 use crate::{
     Charset, Choice, Decision, Detection, Evidence, Finding, Kind, LinkKind, Resource, Settings,
     Source, Verdict,
-    bytes::{survey::Survey, surveyed::Surveyed},
+    bytes::survey::Survey,
     decide::{
         Decided, Way,
         author::{Bytes, Confidence},
@@ -22,6 +23,7 @@ use crate::{
     text::{findings, visible},
 };
 use compact_str::CompactString;
+use pass::Pass;
 use smallvec::SmallVec;
 use std::ops::Range;
 
@@ -128,7 +130,7 @@ pub fn analyze(resource: &Resource, settings: &Settings) -> Analysis {
             return analyze_text(
                 resource,
                 evidence,
-                Body::Utf8(&survey, condensed),
+                Pass::Utf8(&survey, condensed),
                 &sniffed,
                 settings,
             );
@@ -136,7 +138,7 @@ pub fn analyze(resource: &Resource, settings: &Settings) -> Analysis {
         let bytes = Bytes::of(&survey.condensed);
         // A large body should not be held twice.
         drop(survey);
-        analyze_text(resource, evidence, Body::Other(&bytes), &sniffed, settings)
+        analyze_text(resource, evidence, Pass::Other(&bytes), &sniffed, settings)
     });
     Analysis {
         kind: sniffed.kind,
@@ -146,25 +148,16 @@ pub fn analyze(resource: &Resource, settings: &Settings) -> Analysis {
     }
 }
 
-/// What is kept of the pass over a body.
-#[derive(Clone, Copy)]
-enum Body<'a> {
-    /// With its condensed text.
-    Utf8(&'a Survey, &'a str),
-    Other(&'a Bytes),
-}
-
 fn analyze_text(
     resource: &Resource,
     evidence: Evidence,
-    surveyed: Body,
+    pass: Pass,
     sniffed: &Sniffed,
     settings: &Settings,
 ) -> Text {
     let body = resource.body;
-    let bytes = if let Body::Other(bytes) = surveyed { Some(bytes) } else { None };
     let Decided { mut decision, detection, mut decoded, way } =
-        decide(resource, &evidence, bytes, settings);
+        decide(resource, &evidence, pass.bytes(), settings);
     let is_plain_ascii = decision.charset == Charset::US_ASCII;
     if let Some(charset) = imposed(resource, &evidence, decision.charset) {
         let language =
@@ -180,31 +173,9 @@ fn analyze_text(
             Response { resource, sniffed, evidence: &evidence, detection, settings }.replay()
         }
     };
-    let own;
-    let (text, text_hash) = match (&decoded, surveyed) {
-        (DecodedBody::AsStored, Body::Utf8(survey, condensed)) => {
-            let whole = Charset::UTF_8.without_bom(body);
-            (Surveyed::new(whole, condensed, &survey.references, body.len()), survey.hash)
-        }
-        _ => {
-            let text = decoded.as_str(body).unwrap_or_default();
-            // Where much of it is not ASCII, a copy would cost more than it spares.
-            let condenses = 8 * evidence.non_ascii_bytes < body.len() && body.len() < text.len();
-            own = Survey::of_decoded(text, condenses);
-            let condensed = simdutf8::basic::from_utf8(&own.condensed).ok().filter(|_| condenses);
-            let non_ascii = condensed.unwrap_or(text);
-            (Surveyed::new(text.as_bytes(), non_ascii, &own.references, text.len()), own.hash)
-        }
-    };
-    let effort = match way {
-        _ if settings.repair => Effort::Thorough,
-        Way::Noise => Effort::None,
-        // Counts of non-ASCII letters say nothing of Latin text's ASCII, which may be glyph codes.
-        Way::Agreement if !decision.charset.is_latin() && decision.source != Source::Override => {
-            Effort::Parts
-        }
-        _ => Effort::Glance,
-    };
+    let mut second_pass = None;
+    let text = pass.text(body, &decoded, &evidence, &mut second_pass);
+    let effort = effort(way, &decision, settings);
     let diagnosis = repair::diagnose(body, &text, &evidence, decision.charset, effort);
     let (choice, rules) = (browser.as_ref(), settings.rules);
     let findings = findings::find(body, &text, &evidence, &decision, choice, &diagnosis, rules);
@@ -218,7 +189,7 @@ fn analyze_text(
         decision.language = text_language;
     }
     let decode_errors = decoded.errors();
-    let text_hash = decode_errors.and(text_hash);
+    let text_hash = decode_errors.and(text.hash);
     drop(decoded);
     let is_right = |charset: Charset| match decision.charset {
         Charset::US_ASCII
@@ -256,6 +227,17 @@ fn analyze_text(
         repair_confidence: diagnosis.confidence,
         repair: diagnosis.steps,
         reached_by,
+    }
+}
+
+fn effort(way: Way, decision: &Decision, settings: &Settings) -> Effort {
+    // Counts of non-ASCII letters say nothing of a Latin text's ASCII, which may be glyph codes.
+    let is_all_counted = !decision.charset.is_latin() && decision.source != Source::Override;
+    match way {
+        _ if settings.repair => Effort::Thorough,
+        Way::Noise => Effort::None,
+        Way::Agreement if is_all_counted => Effort::Parts,
+        _ => Effort::Glance,
     }
 }
 

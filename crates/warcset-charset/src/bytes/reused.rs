@@ -7,7 +7,7 @@ use std::{
 };
 
 /// The bytes of room that a kept buffer may have: enough for all but about one page in a hundred.
-/// A thread has at most seven, and touches little of most.
+/// A thread has about ten, and touches little of most.
 const LARGEST_KEPT: usize = 1 << 20;
 
 pub(crate) trait Buffer: Default + 'static {
